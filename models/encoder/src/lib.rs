@@ -1,0 +1,1 @@
+//! A trainable BERT encoder for the CPU.

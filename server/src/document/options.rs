@@ -1,0 +1,40 @@
+use reqlens_runtime::Category;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// What a reader needs to know of the file and the settings.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// The last components of the path, with `/` between them; empty for an unsaved buffer.
+    pub name: String,
+    pub gate: Gate,
+    pub tag_style: TagStyle,
+    /// The team's own categories, which are valid in tags beside the built-in ones.
+    pub categories: Vec<Category>,
+}
+
+impl Options {
+    pub fn category(&self, name: &str) -> Option<Category> {
+        Category::from_name(name).or_else(|| self.categories.iter().find(|own| own.is_named(name)).cloned())
+    }
+}
+
+/// Who decides whether a file is a specification.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Gate {
+    /// The file's own content.
+    #[default]
+    Detect,
+    /// The settings include it.
+    Open,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum TagStyle {
+    /// `[NFR: security]`, except in running prose, which gets a comment.
+    #[default]
+    Brackets,
+    /// `<!-- NFR: security -->` everywhere.
+    Comment,
+}

@@ -1,0 +1,3 @@
+//! Finds, classifies and reviews the requirements in Markdown and ReqIF documents.
+
+pub mod document;
