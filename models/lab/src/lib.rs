@@ -1,0 +1,6 @@
+//! Data sets, measures, the pipelines of the four papers, and the training of the shipped model.
+
+pub mod data;
+pub mod metrics;
+#[cfg(feature = "papers")]
+pub mod papers;
