@@ -1,1 +1,23 @@
-//! A trainable BERT encoder for the CPU.
+//! A trainable BERT encoder for the CPU. Sentences are packed without padding, the word embeddings stay
+//! frozen, and the backward pass is written out, so that nearly all the time goes to matrix products.
+
+mod attention;
+mod embeddings;
+mod layer;
+mod linear;
+mod narrow;
+mod network;
+mod norm;
+mod pretrained;
+mod training;
+
+pub use embeddings::Embeddings;
+pub use layer::Layer;
+pub use linear::Linear;
+pub use narrow::Narrowing;
+pub use network::{Encoder, Network, Outputs};
+pub use norm::Norm;
+pub use training::{Gradients, Schedule, Trainer};
+
+#[cfg(test)]
+mod tests;

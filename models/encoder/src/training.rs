@@ -1,0 +1,137 @@
+use bincode::{Decode, Encode};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use reqlens_runtime::kernels::{add_scaled, vectorised};
+use rten_simd::SimdOp;
+use rten_vecmath::SumSquare;
+
+use crate::layer::Dropout;
+use crate::{Encoder, Network, Outputs};
+
+/// A batch is split this many ways whatever the machine, so that results do not depend on its cores.
+const SHARDS: usize = 2;
+const WARM_UP_SHARE: f32 = 0.06;
+const WEIGHT_DECAY: f32 = 0.01;
+const BETAS: (f32, f32) = (0.9, 0.99);
+
+/// Where a loss writes its gradient for each of one sentence's [`Outputs`]. All start at zero.
+pub struct Gradients<'a> {
+    pub logits: &'a mut [f32],
+    pub features: &'a mut [f32],
+    pub tokens: &'a mut [f32],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+pub struct Schedule {
+    pub epochs: usize,
+    pub batch: usize,
+    /// The peak of a linear rise and fall.
+    pub learning_rate: f32,
+    pub dropout: f32,
+    pub seed: u64,
+}
+
+/// AdamW. Stored beside the network, it resumes a run exactly.
+#[derive(Encode, Decode)]
+pub struct Trainer {
+    schedule: Schedule,
+    rows: usize,
+    step: usize,
+    momentum: Network,
+    variance: Network,
+}
+
+impl Trainer {
+    pub fn new(encoder: &Encoder, rows: usize, schedule: Schedule) -> Self {
+        Self { schedule, rows, step: 0, momentum: encoder.network.zeros(), variance: encoder.network.zeros() }
+    }
+
+    pub fn steps_done(&self) -> usize {
+        self.step
+    }
+
+    pub fn steps(&self) -> usize {
+        self.schedule.epochs * self.rows.div_ceil(self.schedule.batch)
+    }
+
+    /// Takes up to `steps` more steps, and returns their mean loss.
+    ///
+    /// `loss` gets a sentence's index and outputs, writes its gradients and returns its value.
+    pub fn train(
+        &mut self,
+        encoder: &mut Encoder,
+        sentences: &[impl AsRef<[u32]> + Sync],
+        steps: usize,
+        loss: impl Fn(usize, Outputs, Gradients) -> f32 + Sync,
+    ) -> f32 {
+        let Schedule { batch, dropout, seed, .. } = self.schedule;
+        let steps_per_epoch = self.rows.div_ceil(batch);
+        let mut gradients = vec![encoder.network.zeros(); SHARDS];
+        let (mut order, mut total, mut seen) = (Vec::new(), 0.0, 0);
+        for step in self.step..self.steps().min(self.step.saturating_add(steps)) {
+            if order.is_empty() || step.is_multiple_of(steps_per_epoch) {
+                order = (0..self.rows).collect();
+                order.shuffle(&mut StdRng::seed_from_u64(seed ^ ((step / steps_per_epoch) as u64) << 32));
+            }
+            let mut rows: Vec<usize> =
+                order[step % steps_per_epoch * batch..].iter().take(batch).copied().collect();
+            // Dealt out by length, the shards take about as long as each other.
+            rows.sort_by_key(|&row| sentences[row].as_ref().len());
+            let shards = gradients.par_iter_mut().enumerate().take(rows.len()).map(|(shard, gradient)| {
+                let rows: Vec<usize> = rows.iter().skip(shard).step_by(SHARDS).copied().collect();
+                let batch: Vec<&[u32]> = rows.iter().map(|&row| sentences[row].as_ref()).collect();
+                let dropout =
+                    Dropout { rate: dropout, seed: (seed as u32) << 24 ^ (step * SHARDS + shard) as u32 };
+                encoder.accumulate(&batch, dropout, |at, outputs, to| loss(rows[at], outputs, to), gradient)
+            });
+            total += shards.collect::<Vec<f32>>().iter().sum::<f32>();
+            seen += rows.len();
+            self.update(&mut encoder.network, &mut gradients, rows.len());
+        }
+        total / seen.max(1) as f32
+    }
+
+    /// Applies the mean gradient, clipped to unit length, and leaves `gradients` at zero.
+    fn update(&mut self, network: &mut Network, gradients: &mut [Network], rows: usize) {
+        let (gradient, others) = gradients.split_first_mut().expect("there is a shard");
+        for other in others {
+            let pairs: Vec<_> = gradient.parameters().zip(other.parameters()).collect();
+            pairs.into_par_iter().for_each(|(sum, part)| {
+                add_scaled(sum, part, 1.0);
+                part.fill(0.0);
+            });
+        }
+        let length =
+            gradient.parameters().map(|values| SumSquare::new(values).dispatch()).sum::<f32>().sqrt();
+        let scale = 1.0 / length.max(rows as f32);
+
+        self.step += 1;
+        let progress = (self.step as f32 - 0.5) / self.steps() as f32;
+        let rate = self.schedule.learning_rate
+            * (progress / WARM_UP_SHARE).min((1.0 - progress) / (1.0 - WARM_UP_SHARE));
+        let [first, second] = [BETAS.0, BETAS.1].map(|beta| 1.0 / (1.0 - beta.powi(self.step as i32)));
+        let moments = self.momentum.parameters().zip(self.variance.parameters());
+        let groups: Vec<_> = network.parameters().zip(gradient.parameters()).zip(moments).collect();
+        groups.into_par_iter().for_each(|((weights, gradients), (momenta, variances))| {
+            let values = weights
+                .iter_mut()
+                .zip(gradients.iter_mut())
+                .zip(momenta.iter_mut().zip(variances.iter_mut()));
+            vectorised(
+                #[inline(always)]
+                || {
+                    for ((weight, gradient), (momentum, variance)) in values {
+                        // The tiny terms keep idle moments from decaying into slow, denormal numbers.
+                        let slope = std::mem::take(gradient) * scale + 1e-18;
+                        *momentum = BETAS.0 * *momentum + (1.0 - BETAS.0) * slope;
+                        *variance = BETAS.1 * *variance + (1.0 - BETAS.1) * slope * slope + 1e-30;
+                        let step = *momentum * first / ((*variance * second).sqrt() + 1e-8);
+                        *weight -= rate * (step + WEIGHT_DECAY * *weight);
+                    }
+                },
+            );
+        });
+    }
+}
