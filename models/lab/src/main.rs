@@ -6,6 +6,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(version)]
 enum Command {
+    BuildModel(reqlens_lab::shipped::BuildModel),
+    ScoreModel(reqlens_lab::shipped::ScoreModel),
     #[cfg(feature = "papers")]
     #[command(flatten)]
     Papers(reqlens_lab::papers::cli::Command),
@@ -13,6 +15,8 @@ enum Command {
 
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
+        Command::BuildModel(command) => command.run(),
+        Command::ScoreModel(command) => command.run(),
         #[cfg(feature = "papers")]
         Command::Papers(command) => command.run(),
     }
