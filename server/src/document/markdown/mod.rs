@@ -1,1 +1,51 @@
 //! Requirements in Markdown.
+//!
+//! `syntax` cuts the source into blocks, `parse` reads each block by itself and keeps the result, and `find` decides
+//! from the blocks around it which are requirements.
+
+mod directive;
+mod edits;
+mod find;
+mod parse;
+mod syntax;
+mod tag;
+
+pub use tag::{OpenTag, format_tag, tag_at};
+
+use super::{Document, Edit, Options, Reader, Requirement, Retag, TagStyle, Unreadable};
+use syntax::Blocks;
+use tag::Vocabulary;
+
+#[derive(Default)]
+pub struct MarkdownReader {
+    cache: parse::Cache,
+    /// The requirements that cannot take the style of tag that the settings ask for, by anchor, in order.
+    styles: Vec<(usize, TagStyle)>,
+}
+
+impl Reader for MarkdownReader {
+    fn read(&mut self, source: &str, options: &Options) -> Result<Document, Unreadable> {
+        let Blocks { blocks, front_matter, tag_like_links } = Blocks::scan(source)?;
+        let vocabulary = Vocabulary { categories: options.categories.clone(), links: tag_like_links };
+        let parsed = self.cache.parse(source, &blocks, vocabulary);
+        let (document, styles) = find::requirements(&blocks, parsed, front_matter, options);
+        self.styles = styles;
+        Ok(document)
+    }
+
+    fn retag(&self, source: &str, changes: &[Retag<'_>], options: &Options) -> Vec<Edit> {
+        let edit = |change: &Retag<'_>| {
+            let fixed = self.styles.binary_search_by_key(&change.requirement.anchor, |(anchor, _)| *anchor);
+            let style = fixed.map_or(options.tag_style, |index| self.styles[index].1);
+            edits::retag(source, change, style, self.cache.vocabulary())
+        };
+        let mut edits: Vec<_> = changes.iter().filter_map(edit).collect();
+        edits.sort_by_key(|edit| edit.span.start);
+        edits.dedup_by(|later, earlier| later.span == earlier.span || later.span.start < earlier.span.end);
+        edits
+    }
+
+    fn silence(&self, source: &str, requirement: &Requirement, rule: &str) -> Option<Edit> {
+        (!requirement.silence.covers(rule)).then(|| edits::silence(source, requirement, rule))
+    }
+}

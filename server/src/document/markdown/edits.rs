@@ -1,0 +1,85 @@
+//! Writes tags and silencing comments.
+
+use super::directive::{Directive, PREFIX};
+use super::tag::{Vocabulary, format_tag, stands_apart};
+use crate::document::{Edit, Requirement, Retag, Span, TagStyle};
+
+/// `style` is for a new tag. One that is there keeps the form that its author gave it.
+pub(super) fn retag(
+    source: &str,
+    change: &Retag<'_>,
+    style: TagStyle,
+    vocabulary: &Vocabulary,
+) -> Option<Edit> {
+    let Requirement { tag, unknown_tag, anchor, span, .. } = change.requirement;
+    let Some(class) = &change.class else {
+        return tag
+            .as_ref()
+            .map(|tag| Edit { span: with_its_space(source, &tag.span), replacement: String::new() });
+    };
+    let (place, style) = match tag {
+        Some(tag) if *tag.class == *class && tag.confirmed == change.confirmed && unknown_tag.is_none() => {
+            return None;
+        }
+        Some(tag) if source[tag.span.clone()].starts_with('[') => (tag.span.clone(), TagStyle::Brackets),
+        Some(tag) => (tag.span.clone(), TagStyle::Comment),
+        // A comment would close the one that the text leaves open.
+        None if leaves_comment_open(&source[span.start..*anchor]) => (*anchor..*anchor, TagStyle::Brackets),
+        None => (*anchor..*anchor, style),
+    };
+    let (before, after) = (&source[..place.start], &source[place.end..]);
+    let mut written = format_tag(class, change.confirmed, style);
+    let is_link = vocabulary.is_link(&written) || after.starts_with(['(', '[']) && tag.is_none();
+    if is_link || !stands_apart(before, &written, after) {
+        written = format_tag(class, change.confirmed, TagStyle::Comment);
+    }
+    Some(if tag.is_some() {
+        Edit { span: place, replacement: written }
+    } else {
+        insertion(source, *anchor, written)
+    })
+}
+
+fn leaves_comment_open(text: &str) -> bool {
+    text.rsplit_once("<!--").is_some_and(|(_, rest)| !rest.contains("-->") && !rest.contains('`'))
+}
+
+pub(super) fn silence(source: &str, requirement: &Requirement, rule: &str) -> Edit {
+    let anchor = requirement.anchor;
+    let adjoining =
+        |span: &Span| source.get(anchor..span.start).is_some_and(|gap| gap.trim_matches(' ').is_empty());
+    let at = requirement.tag.as_ref().filter(|tag| adjoining(&tag.span)).map_or(anchor, |tag| tag.span.end);
+    let rest = source[at..].trim_start_matches(' ');
+    if rest.starts_with("<!--")
+        && let Some(length) = rest.find("-->")
+        && let Some(Directive::Ignore(_)) = Directive::parse(&rest[..length + "-->".len()])
+    {
+        let end = source.len() - rest.len() + rest[..length].trim_end().len();
+        return Edit { span: end..end, replacement: format!(" {rule}") };
+    }
+    insertion(source, at, format!("<!-- {PREFIX} ignore {rule} -->"))
+}
+
+fn insertion(source: &str, at: usize, written: String) -> Edit {
+    // Chinese sentences follow each other without a space, and a comment must not bring one in.
+    let is_glued =
+        source[at..].starts_with(|next: char| !next.is_whitespace() && next != '|' && next != '\\');
+    let needs_space = written.starts_with('[') || !is_glued || source[..at].ends_with('\\');
+    Edit { span: at..at, replacement: if needs_space { format!(" {written}") } else { written } }
+}
+
+/// A tag with the space that sets it off, or with its line if it is alone there.
+fn with_its_space(source: &str, tag: &Span) -> Span {
+    let before = source[..tag.start].trim_end_matches([' ', '\t']);
+    let after = source[tag.end..].trim_start_matches([' ', '\t']);
+    let starts_line = before.is_empty() || before.ends_with(['\n', '\r']);
+    if starts_line && (after.is_empty() || after.starts_with(['\n', '\r'])) {
+        let above = before.strip_suffix('\n').unwrap_or(before);
+        above.strip_suffix('\r').unwrap_or(above).len()..source.len() - after.len()
+    } else if starts_line {
+        tag.start..source.len() - after.len()
+    } else {
+        let is_glued = source[tag.end..].starts_with(char::is_alphanumeric);
+        tag.start - usize::from(source[..tag.start].ends_with(' ') && !is_glued)..tag.end
+    }
+}

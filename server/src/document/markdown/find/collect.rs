@@ -1,0 +1,293 @@
+//! Turns the chosen statements into requirements: with their place, their id and their declared class.
+
+use std::sync::Arc;
+
+use reqlens_runtime::{Class, Kind};
+use rustc_hash::FxHashMap;
+
+use super::node::Node;
+use super::scope::{Given, Scope};
+use crate::document::markdown::directive::either;
+use crate::document::markdown::parse::{Passage, Statement, WrittenId};
+use crate::document::markdown::syntax::Shape;
+use crate::document::{Declared, Id, Piece, Requirement, Source, Span, TagStyle, Text};
+use crate::language::IdPrefix;
+
+/// How an id is set out. One that comes again in another form is a summary or a cross-reference.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Line,
+    Card,
+    /// With a hash of the header.
+    Table(u64),
+}
+
+#[derive(Clone, Copy)]
+pub enum Named<'a> {
+    /// With the offset of its block.
+    Written(&'a WrittenId, usize),
+    /// Whatever stands in a column of ids.
+    Number(&'a Statement),
+}
+
+/// One requirement that is spread over a heading or a title and what follows it.
+struct Card<'a> {
+    id: Option<(&'a WrittenId, usize)>,
+    heading: Option<&'a Node<'a>>,
+    group: usize,
+    stated: bool,
+}
+
+/// An id that an earlier requirement has too.
+struct Repeat {
+    requirement: usize,
+    key: u64,
+    /// How many ids came before it.
+    position: usize,
+    in_other_group: bool,
+}
+
+pub struct Collector<'a> {
+    requirements: Vec<Requirement>,
+    styles: Vec<(usize, TagStyle)>,
+    cards: Vec<Card<'a>>,
+    /// The form and the group in which each id was first used.
+    seen: FxHashMap<u64, (Form, usize)>,
+    repeats: Vec<Repeat>,
+}
+
+fn shifted(span: &Span, origin: usize) -> Span {
+    origin + span.start..origin + span.end
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(nodes: usize) -> Self {
+        let expected = nodes.min(1 << 14);
+        Self {
+            requirements: Vec::with_capacity(expected),
+            styles: Vec::new(),
+            cards: Vec::new(),
+            seen: FxHashMap::with_capacity_and_hasher(expected, Default::default()),
+            repeats: Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.requirements.len()
+    }
+
+    pub fn open_card(
+        &mut self,
+        id: Option<(&'a WrittenId, usize)>,
+        heading: Option<&'a Node<'a>>,
+        group: usize,
+    ) -> usize {
+        self.cards.push(Card { id, heading, group, stated: false });
+        self.cards.len() - 1
+    }
+
+    fn card(&self, scope: &Scope) -> Option<&Card<'a>> {
+        scope.card.map(|card| &self.cards[card])
+    }
+
+    pub fn card_prefix(&self, scope: &Scope) -> Option<IdPrefix> {
+        Some(self.card(scope)?.id?.0.prefix)
+    }
+
+    pub fn card_heading(&self, scope: &Scope) -> Option<&'a Node<'a>> {
+        self.card(scope).filter(|card| !card.stated)?.heading
+    }
+
+    pub fn awaits_statement(&self, scope: &Scope) -> bool {
+        self.card(scope).is_some_and(|card| !card.stated)
+    }
+
+    pub fn is_stated(&self, scope: &Scope) -> bool {
+        self.card(scope).is_some_and(|card| card.stated)
+    }
+
+    pub fn has_seen(&self, passage: &Passage) -> bool {
+        passage.id.as_ref().is_some_and(|id| self.seen.contains_key(&id.key))
+    }
+
+    pub fn has_seen_elsewhere(&self, id: &WrittenId, form: Form) -> bool {
+        self.seen.get(&id.key).is_some_and(|(first, _)| *first != form)
+    }
+
+    /// Has a new tag on this statement written in one style, whatever the settings ask for.
+    pub fn fix_style(&mut self, node: &Node, text: &Statement, style: TagStyle) {
+        // Where the page shows text as code, it would show a comment too.
+        if !node.block.as_code {
+            self.styles.push((node.origin() + text.anchor, style));
+        }
+    }
+
+    pub fn add(
+        &mut self,
+        node: &'a Node<'a>,
+        passage: &'a Passage,
+        text: &'a Statement,
+        scope: &Scope<'a>,
+        certain: bool,
+    ) {
+        let is_heading = self.card_heading(scope).is_some_and(|heading| std::ptr::eq(heading, node));
+        let form = if matches!(node.shape, Shape::Heading { .. }) { Form::Card } else { Form::Line };
+        let id = passage.id.as_ref().filter(|id| !(id.is_number() && self.card_prefix(scope).is_some()));
+        let named = id
+            .filter(|_| !is_heading || form == Form::Line)
+            .map(|id| (Named::Written(id, node.origin()), form));
+        self.push(node, passage, text, named, scope, certain);
+    }
+
+    pub fn add_row(
+        &mut self,
+        row: &'a Node<'a>,
+        cell: &'a Passage,
+        named: Option<(Named<'a>, Form)>,
+        scope: &Scope<'a>,
+        certain: bool,
+    ) {
+        self.push(row, cell, &cell.body, named, scope, certain);
+        let Some(requirement) = self.requirements.last_mut() else { return };
+        requirement.silence = either(&requirement.silence, &row.parsed.silence);
+        for other in &row.parsed.passages {
+            borrow_marks(requirement, &other.body, row.origin());
+        }
+    }
+
+    fn push(
+        &mut self,
+        node: &Node,
+        passage: &'a Passage,
+        text: &Statement,
+        named: Option<(Named<'a>, Form)>,
+        scope: &Scope<'a>,
+        certain: bool,
+    ) {
+        let origin = node.origin();
+        let card = scope.card.filter(|_| named.is_none()).map(|card| &mut self.cards[card]);
+        let heading = card.as_ref().filter(|card| !card.stated).and_then(|card| card.heading);
+        let (named, group, first) = match card {
+            Some(card) => {
+                // The items of a list under a heading share its id; after a paragraph or a cell they are details.
+                let first = !std::mem::replace(&mut card.stated, true);
+                (card.id.map(|(id, origin)| (Named::Written(id, origin), Form::Card)), card.group, first)
+            }
+            None => (named, scope.group, true),
+        };
+        let own_class = match named {
+            Some((Named::Written(id, _), _)) => id.class.as_ref(),
+            _ => None,
+        };
+        let id_class = own_class.or_else(|| self.card(scope)?.id?.0.class.as_ref());
+        let label = passage.label.as_ref().map_or(scope.label, |label| Given::by(label).or(scope.label));
+        let id = named.map(|(named, form)| match named {
+            Named::Written(id, origin) => {
+                let unique = id.unique && first && self.claim(id.key, form, group);
+                Id { name: id.name.clone(), span: shifted(&id.span, origin), unique }
+            }
+            Named::Number(cell) => {
+                Id { name: cell.text.plain.clone(), span: shifted(&cell.span, origin), unique: false }
+            }
+        });
+        let mut requirement = Requirement {
+            text: Text { origin, ..text.text.clone() },
+            span: shifted(&text.span, origin),
+            anchor: origin + text.anchor,
+            id,
+            section: scope.section.cloned(),
+            declared: declared([scope.column, label, Given { class: id_class, topic: None }, scope.heading]),
+            tag: None,
+            unknown_tag: None,
+            certain,
+            silence: node.silence.clone(),
+        };
+        borrow_marks(&mut requirement, text, origin);
+        if let Some(heading) = heading {
+            requirement.silence = either(&requirement.silence, heading.silence);
+            borrow_marks(&mut requirement, &heading.passage.body, heading.origin());
+        }
+        self.requirements.push(requirement);
+    }
+
+    /// Notes the id of the next requirement, and returns whether a repeat of it could be a mistake.
+    fn claim(&mut self, key: u64, form: Form, group: usize) -> bool {
+        let position = self.seen.len() + self.repeats.len();
+        let known = self.seen.len();
+        let (first_form, first_group) = *self.seen.entry(key).or_insert((form, group));
+        if self.seen.len() == known {
+            self.repeats.push(Repeat {
+                requirement: self.requirements.len(),
+                key,
+                position,
+                in_other_group: group != first_group,
+            });
+        }
+        form == first_form
+    }
+
+    /// Appends further statements to the text of the last requirement.
+    pub fn take_in(&mut self, parts: impl Iterator<Item = (usize, &'a Statement)>) {
+        let mut parts = parts.filter(|(_, part)| !part.is_empty()).peekable();
+        let Some(requirement) = self.requirements.last_mut().filter(|_| parts.peek().is_some()) else {
+            return;
+        };
+        let Text { plain, pieces, origin } = &requirement.text;
+        let (mut plain, mut pieces, start) = (plain.to_string(), pieces.to_vec(), *origin);
+        let (is_list, mut joined) = (plain.ends_with([':', '：']), false);
+        for (origin, part) in parts {
+            let is_punctuated = plain.ends_with([':', '：', ',', '，', ';', '；', '.', '。']);
+            plain.push_str(if is_list && joined && !is_punctuated { "; " } else { " " });
+            let (at, from) = (plain.len() as u32, (origin - start) as u32);
+            pieces.extend(
+                part.text
+                    .pieces
+                    .iter()
+                    .map(|piece| Piece { plain: at + piece.plain, source: from + piece.source }),
+            );
+            plain.push_str(&part.text.plain);
+            requirement.span.end = origin + part.span.end;
+            borrow_marks(requirement, part, origin);
+            joined = true;
+        }
+        requirement.text = Text { plain: plain.into(), pieces: pieces.into(), origin: start };
+    }
+
+    pub fn finish(mut self) -> (Vec<Requirement>, Vec<(usize, TagStyle)>) {
+        // A run of ids that comes again under another heading is a numbering that restarts, or a summary.
+        for [one, next] in self.repeats.array_windows() {
+            if one.position + 1 == next.position
+                && one.key != next.key
+                && one.in_other_group
+                && next.in_other_group
+            {
+                for repeat in [one, next] {
+                    if let Some(id) = &mut self.requirements[repeat.requirement].id {
+                        id.unique = false;
+                    }
+                }
+            }
+        }
+        (self.requirements, self.styles)
+    }
+}
+
+/// Gives a requirement the tag, if it has none, and the silencing comments of a statement that is part of it.
+fn borrow_marks(requirement: &mut Requirement, part: &Statement, origin: usize) {
+    if let Some(written) = part.tag.as_ref().filter(|_| requirement.tag.is_none()) {
+        let (tag, unknown) = written.placed(origin);
+        (requirement.tag, requirement.unknown_tag, requirement.certain) = (Some(tag), unknown, true);
+    }
+    requirement.silence = either(&requirement.silence, &part.silence);
+}
+
+/// The strongest source gives the kind, and the strongest that agrees with it gives the categories.
+fn declared(given: [Given; 4]) -> Option<Declared> {
+    let sources = [Source::Column, Source::Label, Source::Id, Source::Heading];
+    let (source, class) =
+        sources.into_iter().zip(given).find_map(|(source, given)| Some((source, given.class?)))?;
+    let agrees = |other: &&Arc<Class>| other.kind == class.kind && !other.categories.is_empty();
+    let detailed = given.iter().flat_map(|given| [given.class, given.topic]).flatten().find(agrees);
+    let class = detailed.filter(|_| class.kind == Kind::NonFunctional).unwrap_or(class);
+    Some(Declared { class: class.clone(), source })
+}

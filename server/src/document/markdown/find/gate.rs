@@ -1,0 +1,159 @@
+//! Whether a file is a specification.
+
+use super::node::Node;
+use super::outline::Section;
+use super::scope::Zone;
+use crate::document::Requirement;
+use crate::document::markdown::parse::{Passage, Statement};
+use crate::document::markdown::syntax::Shape;
+use crate::language::{Cue, Term, Title};
+
+const NAMED_OTHERWISE: &str =
+    "by its name or title it is not a specification; if it is one, add `<!-- reqlens: on -->`";
+const READS_OTHERWISE: &str = "it does not read as a specification; if it is one, add `<!-- reqlens: on -->`";
+
+/// Counts of sentences, items and rows, and what the headings say.
+#[derive(Default)]
+pub struct Evidence {
+    statements: usize,
+    /// Those that oblige anything.
+    binding: usize,
+    /// Those that oblige a system.
+    specifying: usize,
+    with_shall: usize,
+    with_key_words: usize,
+    stories: usize,
+    with_id: usize,
+    /// Those that speak to the reader, or of installing.
+    guiding: usize,
+    legal: usize,
+    titles: Vec<Title>,
+    kind_headings: usize,
+    requirement_headings: usize,
+    /// Headings under which requirements stand, whatever their words.
+    sections_of_requirements: usize,
+}
+
+impl Evidence {
+    pub fn gather(nodes: &[Node], sections: &[Section]) -> Self {
+        let mut evidence = Self::default();
+        for node in nodes {
+            evidence.with_id += usize::from(node.passage.has_requirement_id() && !node.passage.is_reference);
+            match (node.shape, node.passage) {
+                (Shape::Heading { .. }, _) => {}
+                (Shape::Row { .. }, _) => {
+                    let cells = node.parsed.passages.iter().map(|cell| &cell.body);
+                    cells
+                        .max_by_key(|cell| cell.cues.words)
+                        .into_iter()
+                        .for_each(|longest| evidence.count(longest));
+                }
+                (_, Passage { body, sentences, .. }) if sentences.is_empty() => evidence.count(body),
+                (_, Passage { sentences, .. }) => {
+                    sentences.iter().for_each(|sentence| evidence.count(sentence))
+                }
+            }
+        }
+        for (position, section) in sections.iter().enumerate() {
+            let Some(title) = section.heading.map(|index| nodes[index].passage.name.title) else { continue };
+            if section.is_title || position == 1 {
+                evidence.titles.push(title);
+            }
+            let requires = title.has(Term::Requirement) || title.has(Term::Story);
+            evidence.kind_headings += usize::from(title.names_a_kind() && requires);
+            evidence.requirement_headings += usize::from(requires);
+            evidence.sections_of_requirements +=
+                usize::from(section.scope.zone == Zone::Requirements && title.names_a_kind());
+        }
+        evidence
+    }
+
+    fn count(&mut self, statement: &Statement) {
+        let cues = statement.cues;
+        if cues.words < 2 {
+            return;
+        }
+        self.statements += 1;
+        self.binding += usize::from(cues.binds() && !cues.has(Cue::Setup));
+        self.specifying += usize::from(cues.specifies());
+        self.with_shall += usize::from(cues.binds() && cues.has(Cue::Shall));
+        self.with_key_words += usize::from(cues.binds() && cues.key_words > 0);
+        self.stories += usize::from(cues.is_story() && cues.words > 5);
+        self.guiding += usize::from(cues.has(Cue::Reader) || cues.has(Cue::Setup));
+        self.legal += usize::from(cues.has(Cue::Legal));
+    }
+
+    /// Neither headings, nor ids, nor key words tell its requirements from the rest.
+    pub fn lacks_structure(&self) -> bool {
+        self.sections_of_requirements == 0
+            && self.with_id < 2
+            && self.with_key_words + self.with_shall + self.stories < 3
+    }
+
+    /// At least this many statements in a hundred.
+    fn share(&self, count: usize, percent: usize) -> bool {
+        count > 0 && count * 100 >= self.statements * percent
+    }
+
+    /// Why the file is not a specification, if it is not.
+    pub fn refusal(&self, path: &str, found: &[Requirement]) -> Option<&'static str> {
+        let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
+        let name = Title::of(file.rsplit_once('.').map_or(file, |(stem, _)| stem));
+        let folder = Title::of(folders.rsplit('/').next().unwrap_or_default());
+        let says_so = |title: &Title| {
+            [Term::Requirement, Term::Specification, Term::Story].into_iter().any(|term| title.has(term))
+        };
+        let is_titled = self.titles.iter().any(says_so);
+        let is_named = says_so(&name) || says_so(&folder);
+        let is_a = |term| {
+            name.has(term) && !says_so(&name)
+                || !is_titled && self.titles.iter().any(|title| title.is_about(term))
+        };
+        // `[FR]` by itself may mark a translation.
+        let tags = found.iter().filter_map(|requirement| requirement.tag.as_ref());
+        let is_tagged = tags.clone().any(|tag| {
+            tag.span.len() > "<!-- FR -->".len()
+                || tag.span.len() > "[FR]".len() && tag.span.len() < "<!-- FR -->".len()
+                || !tag.class.categories.is_empty()
+        });
+
+        if is_a(Term::Record) || is_a(Term::Guide) {
+            let is_mostly_so =
+                self.share(self.with_id, 50) || self.share(self.with_shall, 50) && self.legal == 0;
+            let is_presented_so =
+                (is_titled || says_so(&folder)) && self.reads_as_specification(true, found.len());
+            let passes = is_tagged && !name.is_about(Term::Record)
+                || is_mostly_so
+                || is_presented_so && !name.is_about(Term::Record);
+            return (!passes).then_some(NAMED_OTHERWISE);
+        }
+        let passes = is_tagged
+            || self.share(tags.count(), 20)
+            || self.reads_as_specification(is_titled || is_named, found.len());
+        (!passes).then_some(READS_OTHERWISE)
+    }
+
+    fn reads_as_specification(&self, says_so: bool, found: usize) -> bool {
+        let demands = self.binding + self.stories;
+        if self.kind_headings > 0 && found > 0
+            || self.with_id >= 3 && found >= 3 && self.share(self.with_id, 5)
+            || self.share(self.with_id, 25)
+        {
+            return true;
+        }
+        if self.legal > self.specifying || self.guiding > demands && self.share(self.guiding, 12) {
+            return false;
+        }
+        let is_dense = self.share(self.with_shall, 15)
+            || self.share(self.specifying + self.stories, 30)
+            || demands >= 3 && self.share(demands, 40) && self.specifying > 0
+            || self.with_key_words >= 5 && self.share(self.with_key_words, 8)
+            || self.with_shall >= 8 && self.share(self.with_shall, 5)
+            || self.stories >= 3 && self.share(self.stories, 5);
+        let has_section =
+            self.requirement_headings > 0 && self.specifying + self.stories >= 3 && self.share(demands, 10);
+        is_dense
+            || has_section
+            || says_so && (self.specifying + self.stories > 0 && self.share(demands, 5) || found >= 8)
+    }
+}

@@ -1,0 +1,69 @@
+//! Decides which passages are requirements, from what stands around them. It runs over the whole file at each
+//! keystroke, so it only compares what `parse` has worked out.
+
+mod collect;
+mod gate;
+mod node;
+mod outline;
+mod passages;
+mod scope;
+mod table;
+
+use super::parse::Parsed;
+use super::syntax::Block;
+use crate::document::{Document, Gate, Options, Requirement, TagStyle};
+use collect::Collector;
+use gate::Evidence;
+use node::Node;
+
+const SWITCHED_OFF: &str = "its requirements are after `<!-- reqlens: off -->`";
+const NONE_FOUND: &str = "nothing in it reads as a requirement";
+
+/// The document, and the anchors at which only one style of tag will do.
+pub(super) fn requirements(
+    blocks: &[Block],
+    parsed: &[Parsed],
+    front_matter: &str,
+    options: &Options,
+) -> (Document, Vec<(usize, TagStyle)>) {
+    let (nodes, switches) = node::nodes(blocks, parsed);
+    let sections = outline::sections(&nodes);
+    let evidence = Evidence::gather(&nodes, &sections);
+    let item_id = doorstop_id(front_matter, &options.name);
+    let mut finder =
+        Finder { nodes: &nodes, found: Collector::new(nodes.len()), loose: evidence.lacks_structure() };
+    finder.sections(&sections, item_id.as_ref());
+    let (mut requirements, styles) = finder.found.finish();
+
+    let is_open = options.gate == Gate::Open || item_id.is_some() || switches.iter().any(|(_, on)| *on);
+    let refusal = if is_open { None } else { evidence.refusal(&options.name, &requirements) };
+    let any_found = !requirements.is_empty();
+    if refusal.is_some() {
+        requirements.clear();
+    } else if !switches.is_empty() {
+        requirements.retain(|requirement| is_switched_on(requirement, &switches));
+    }
+    let remark = refusal.unwrap_or(if any_found { SWITCHED_OFF } else { NONE_FOUND });
+    let remark = requirements.is_empty().then(|| remark.to_owned());
+    (Document { requirements, remark }, styles)
+}
+
+struct Finder<'a> {
+    nodes: &'a [Node<'a>],
+    found: Collector<'a>,
+    /// Nothing marks this file's requirements, so any item outside its introduction may be one.
+    loose: bool,
+}
+
+fn is_switched_on(requirement: &Requirement, switches: &[(usize, bool)]) -> bool {
+    switches[..switches.partition_point(|(at, _)| *at < requirement.span.start)]
+        .last()
+        .is_none_or(|(_, on)| *on)
+}
+
+/// Doorstop keeps one item in a file, and its id in the file's name alone.
+fn doorstop_id(front_matter: &str, path: &str) -> Option<super::parse::WrittenId> {
+    let (stem, _) = path.rsplit('/').next()?.rsplit_once('.')?;
+    (front_matter.contains("normative: true") && front_matter.contains("level:"))
+        .then(|| super::parse::WrittenId::new(stem, 0..0))
+}

@@ -1,0 +1,172 @@
+//! The sections of a file, by its headings and by the lines that its author uses as headings.
+
+use std::ops::Range;
+
+use super::Finder;
+use super::node::{Node, outermost};
+use super::scope::{Scope, Zone};
+use crate::document::markdown::parse::{Ending, Passage, WrittenId};
+use crate::document::markdown::syntax::Shape;
+use crate::language::{Cue, Term};
+
+/// The levels of lines that serve as headings, below the six real ones.
+const KIND_LINE: usize = 7;
+const NUMBERED_LINE: usize = 8;
+const ID_LINE: usize = 20;
+const BOLD_LINE: usize = 21;
+
+pub struct Section<'a> {
+    /// `None` for what stands before the first heading.
+    pub heading: Option<usize>,
+    pub body: Range<usize>,
+    /// How many sections it is in.
+    pub depth: usize,
+    /// Its heading is the file's title.
+    pub is_title: bool,
+    pub scope: Scope<'a>,
+}
+
+struct Open<'a> {
+    level: usize,
+    number: Option<&'a str>,
+    /// It is empty and names a kind, so the plain headings that follow at its own level are meant as its parts.
+    adopts: bool,
+    scope: Scope<'a>,
+}
+
+pub fn sections<'a>(nodes: &'a [Node<'a>]) -> Vec<Section<'a>> {
+    let headings: Vec<_> =
+        outermost(nodes, 0..nodes.len()).flat_map(|index| headings_at(nodes, index)).collect();
+    let first = headings.first().map_or(nodes.len(), |(index, _)| *index);
+    let mut sections =
+        vec![Section { heading: None, body: 0..first, depth: 0, is_title: false, scope: Scope::default() }];
+    let mut open: Vec<Open> = Vec::new();
+    for (position, &(index, level)) in headings.iter().enumerate() {
+        let passage = nodes[index].passage;
+        let (title, number) = (passage.name.title, passage.number.as_deref());
+        let is_plain =
+            Zone::Neutral.under(title) == Zone::Neutral || title.has(Term::Rule) || title.names_a_quality();
+        let holds = |outer: &Open| match (outer.number, number) {
+            (Some(outer), Some(own)) if own.strip_prefix(outer).is_some_and(|rest| rest.starts_with('.')) => {
+                true
+            }
+            _ => outer.level < level || outer.level == level && outer.adopts && is_plain && number.is_none(),
+        };
+        while open.pop_if(|outer| !holds(outer)).is_some() {}
+
+        let body = index + 1..headings.get(position + 1).map_or(nodes.len(), |(next, _)| *next);
+        let stands_alone = || level < KIND_LINE && headings[1..].iter().all(|(_, other)| *other > level);
+        let is_title = position < 3 && title.has(Term::Specification) && number.is_none()
+            || position == 0 && stands_alone();
+        let mut scope = open.last().map_or(Scope::default(), |outer| outer.scope);
+        scope.section = passage.caption.as_ref();
+        scope.heading = scope.heading.under(&passage.name);
+        if !is_title || title.names_a_kind() && passage.name.class.is_some() || title.has(Term::Story) {
+            scope.zone = scope.zone.under(title);
+        }
+        if passage.has_requirement_id()
+            && !matches!(open.last(), Some(outer) if outer.scope.zone == Zone::Excluded)
+        {
+            scope.zone = Zone::Requirements;
+        }
+        let next_level = headings.get(position + 1).map(|(_, next)| *next);
+        let adopts = body.is_empty() && title.names_a_kind() && next_level == Some(level);
+        sections.push(Section { heading: Some(index), body, depth: open.len() + 1, is_title, scope });
+        open.push(Open { level, number, adopts, scope });
+    }
+    sections
+}
+
+/// The headings among an outermost node and the list that follows it.
+fn headings_at(nodes: &[Node], index: usize) -> impl Iterator<Item = (usize, usize)> {
+    let has_list = nodes[index].depth == 0 && !nodes[index].is_row();
+    let list = outermost(nodes, index + 1..if has_list { nodes[index].end } else { index });
+    std::iter::once(index).chain(list).filter_map(|index| Some((index, level(&nodes[index])?)))
+}
+
+fn level(node: &Node) -> Option<usize> {
+    let Passage { name, body, number, .. } = node.passage;
+    let is_caption =
+        || node.passage.caption.is_some() && node.passage.label.is_none() && !node.passage.is_reference;
+    match node.shape {
+        Shape::Heading { level } => Some(level.into()),
+        Shape::Item { ordered: true }
+            if name.title.names_a_kind() && is_caption() && body.cues.words <= 4 =>
+        {
+            Some(KIND_LINE)
+        }
+        Shape::Paragraph if is_caption() && !node.block.quoted => {
+            let is_sentence = matches!(body.ending, Ending::Stop | Ending::Question)
+                || body.cues.opens_with(Cue::StoryRole);
+            let is_field =
+                [Term::Field, Term::Description, Term::Criteria].into_iter().any(|term| name.title.is(term));
+            let is_known = [Term::Requirement, Term::Story].into_iter().any(|term| name.title.is_about(term));
+            match (number, &node.passage.id) {
+                _ if is_sentence || is_field || body.is_empty() => None,
+                (Some(number), _) => Some(NUMBERED_LINE + number.matches('.').count()),
+                (None, Some(id)) => (node.passage.bold
+                    || id.prefix.marks_requirement() && body.cues.words <= 5)
+                    .then_some(ID_LINE),
+                (None, None) if name.title.names_a_kind() && body.cues.words <= 5 || is_known => {
+                    Some(KIND_LINE)
+                }
+                (None, None) => (node.passage.bold || name.title.names_a_quality()).then_some(BOLD_LINE),
+            }
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Finder<'a> {
+    pub(super) fn sections(&mut self, sections: &[Section<'a>], item_id: Option<&'a WrittenId>) {
+        let whole_file = item_id.map(|id| self.found.open_card(Some((id, 0)), None, 0));
+        // Each section that has not ended, with how many requirements came before it.
+        let mut open: Vec<(&Section, Scope, usize)> = Vec::new();
+        for (position, section) in sections.iter().enumerate() {
+            while let Some((ended, scope, before)) = open.pop_if(|(outer, ..)| outer.depth >= section.depth) {
+                self.end_section(ended, scope, before);
+            }
+            let (card, group) =
+                open.last().map_or((whole_file, 0), |(_, outer, _)| (outer.card, outer.group));
+            let mut scope = Scope { card, group: section.body.start, ..section.scope };
+            if let Some(heading) =
+                section.heading.map(|index| &self.nodes[index]).filter(|node| opens_card(node.passage))
+            {
+                let id = heading.passage.id.as_ref().filter(|id| !id.is_number());
+                scope.card =
+                    Some(self.found.open_card(id.map(|id| (id, heading.origin())), Some(heading), group));
+            }
+            open.push((section, scope, self.found.len()));
+            let has_parts = sections.get(position + 1).is_some_and(|next| next.depth > section.depth);
+            self.siblings(section.body.clone(), scope, has_parts);
+        }
+        while let Some((ended, scope, before)) = open.pop() {
+            self.end_section(ended, scope, before);
+        }
+    }
+
+    /// A heading with no requirement under it may be the requirement itself.
+    fn end_section(&mut self, section: &Section, scope: Scope<'a>, before: usize) {
+        let Some(heading) =
+            section.heading.map(|index| &self.nodes[index]).filter(|_| self.found.len() == before)
+        else {
+            return;
+        };
+        let Passage { body, .. } = heading.passage;
+        let states = heading.passage.has_requirement_id() || body.demands() && body.cues.words > 4;
+        if states && scope.zone == Zone::Requirements && body.asserts()
+            || body.tag.is_some() && !body.is_empty()
+        {
+            self.found.add(heading, heading.passage, body, &scope, true);
+        }
+    }
+}
+
+/// `FR-3 Night tariff`, `Requirement 3`, `Requirement: Receipt`.
+fn opens_card(heading: &Passage) -> bool {
+    let is_one = |title: crate::language::Title| {
+        title.is(Term::Description) && (title.has(Term::Requirement) || title.has(Term::Story))
+    };
+    heading.id.as_ref().is_some_and(|id| !id.is_number())
+        || is_one(heading.label.as_ref().unwrap_or(&heading.name).title)
+}

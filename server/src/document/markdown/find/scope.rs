@@ -1,0 +1,91 @@
+//! What the headings and the labels above a passage say about it.
+
+use std::sync::Arc;
+
+use reqlens_runtime::{Class, Kind};
+
+use crate::document::markdown::parse::Name;
+use crate::language::{Term, Title};
+
+/// How likely a section is to hold requirements.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Zone {
+    Requirements,
+    Features,
+    #[default]
+    Neutral,
+    /// Acceptance criteria: requirements in EARS, tests otherwise.
+    Criteria,
+    Background,
+    Excluded,
+}
+
+impl Zone {
+    /// The zone under a heading or a label that stands in this one.
+    pub fn under(self, title: Title) -> Self {
+        // Among requirements, "Risk assessment" is more likely a feature than a list of the project's risks.
+        let inside = matches!(self, Self::Requirements | Self::Features | Self::Criteria);
+        let requires = title.has(Term::Requirement) || title.has(Term::Story);
+        let says = |term| title.is_about(term) || title.has(term) && !inside && !requires;
+        if says(Term::Excluded) && !(title.names_a_kind() && title.is_about(Term::Background)) {
+            Self::Excluded
+        } else if title.names_a_kind() {
+            Self::Requirements
+        } else if self == Self::Excluded || inside && title.is(Term::Description) {
+            self
+        } else if title.is_about(Term::Criteria) {
+            Self::Criteria
+        } else if requires || title.has(Term::Rule) || title.names_a_quality() && self != Self::Background {
+            Self::Requirements
+        } else if title.has(Term::Feature) && !inside {
+            Self::Features
+        } else if says(Term::Background) && !title.has(Term::Feature) {
+            Self::Background
+        } else {
+            self
+        }
+    }
+}
+
+/// A class that a name gives, and the categories that it adds to a non-functional one.
+#[derive(Clone, Copy, Default)]
+pub struct Given<'a> {
+    pub class: Option<&'a Arc<Class>>,
+    pub topic: Option<&'a Arc<Class>>,
+}
+
+impl<'a> Given<'a> {
+    pub fn by(name: &'a Name) -> Self {
+        Self { class: name.class.as_ref(), topic: name.topic.as_ref() }
+    }
+
+    pub fn or(self, weaker: Self) -> Self {
+        Self { class: self.class.or(weaker.class), topic: self.topic.or(weaker.topic) }
+    }
+
+    /// "Security" under "Functional requirements" heads security features: a stated kind outranks an implied one.
+    pub fn under(self, name: &'a Name) -> Self {
+        if name.title.names_a_kind() {
+            Self::by(name)
+        } else if self.class.is_some_and(|class| class.kind == Kind::Functional) {
+            self
+        } else {
+            Self::by(name).or(self)
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Scope<'a> {
+    pub zone: Zone,
+    pub section: Option<&'a Arc<str>>,
+    pub heading: Given<'a>,
+    pub label: Given<'a>,
+    pub column: Given<'a>,
+    /// The requirement that a heading or an item has opened, and that the passages here spell out.
+    pub card: Option<usize>,
+    /// The node that heads these passages.
+    pub group: usize,
+    /// These passages add to a requirement that has been stated.
+    pub details: bool,
+}

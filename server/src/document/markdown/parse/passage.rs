@@ -1,0 +1,203 @@
+//! Divides a block into passages: the parts that its author meant as one line each.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use reqlens_runtime::{Class, Kind};
+
+use super::Grammar;
+use super::id::{self, WrittenId};
+use super::lead::{self, Lead};
+use super::statement::{Ending, Statement, sentence_starts};
+use crate::document::markdown::syntax::Inline;
+use crate::language::{Cue, Cues, Term, Title};
+
+const MOST_TITLE_WORDS: u32 = 10;
+
+/// A heading or a label, with the class that it gives.
+#[derive(Clone, Default)]
+pub struct Name {
+    pub title: Title,
+    pub class: Option<Arc<Class>>,
+    /// What it adds to a requirement that something else declares non-functional.
+    pub topic: Option<Arc<Class>>,
+}
+
+impl Name {
+    fn new(title: Title) -> Self {
+        let categories = title.categories();
+        let topic = (!categories.is_empty()).then_some(Class {
+            kind: Kind::NonFunctional,
+            categories,
+            subtype: None,
+        });
+        Self { title, class: title.class().map(Arc::new), topic: topic.map(Arc::new) }
+    }
+}
+
+pub struct Passage {
+    /// Its outline number, such as `3.2`.
+    pub number: Option<Box<str>>,
+    pub id: Option<WrittenId>,
+    pub label: Option<Name>,
+    pub body: Statement,
+    /// The sentences of the body, where it has several that may be requirements by themselves.
+    pub sentences: Vec<Statement>,
+    /// What the body says if it is taken as a title. A long body says nothing.
+    pub name: Name,
+    /// All its text, where it may serve as a heading.
+    pub caption: Option<Arc<str>>,
+    pub bold: bool,
+    /// It only points elsewhere, as a line of a contents list does.
+    pub is_reference: bool,
+}
+
+impl Passage {
+    fn new(inline: &Inline, line: Range<usize>, grammar: Grammar) -> Self {
+        let plain = &inline.plain;
+        let is_heading = grammar == Grammar::Heading;
+        let lead = Lead::of(inline, line.clone(), is_heading);
+        let territory = line.start..line.end + 1;
+        let mut body = Statement::new(inline, lead.end..line.end, territory.clone());
+        let mut words = lead.end..line.end;
+        if let Some((label, title)) = &lead.label
+            && body.cues.words < 3
+            && !body.is_empty()
+            && !body.cues.opens_with(Cue::Placeholder)
+            && title.class().is_none()
+            && !title.is(Term::Description)
+            && !title.is(Term::Type)
+        {
+            // `Memory: < 90 MB` means nothing without its label.
+            words.start = label.start;
+            body = Statement::new(inline, words.clone(), territory);
+        }
+
+        let written = |name: Range<usize>| WrittenId::new(&plain[name.clone()], inline.span(name));
+        let id = match (lead.id, &lead.number) {
+            (Some(found), _) => {
+                Some(written(found.name)).map(|id| WrittenId { unique: id.unique && found.set_off, ..id })
+            }
+            (None, _) if is_heading => trailing_id(plain, words.clone()).map(written),
+            (None, number) => {
+                number.clone().filter(|number| plain[number.clone()].contains('.')).map(written)
+            }
+        };
+        let is_short =
+            is_heading || body.cues.words <= MOST_TITLE_WORDS && (!body.demands() || body.cues.words <= 3);
+        let title = match &lead.label {
+            Some((label, _)) if is_heading => Title::of(&plain[label.start..line.end]),
+            _ if is_short => Title::of(&plain[words.clone()]),
+            _ => Title::default(),
+        };
+        let may_head = is_heading || is_short && grammar != Grammar::Row && grammar != Grammar::HtmlRow;
+        let divides = grammar == Grammar::Paragraph || grammar == Grammar::Item && body.cues.key_words > 1;
+        let (elsewhere, in_page) = inline.linked;
+        let fills = |linked: usize| linked > 0 && linked * 10 >= (plain.len() - (lead.end - line.start)) * 7;
+        Self {
+            number: lead.number.map(|number| plain[number].into()),
+            id,
+            label: lead.label.map(|(_, title)| Name::new(title)),
+            sentences: if divides { sentences(inline, words, line.start) } else { Vec::new() },
+            name: Name::new(title),
+            caption: may_head.then(|| plain[line.clone()].into()),
+            bold: is_bold(inline, line.clone()),
+            is_reference: fills(in_page) || fills(elsewhere) && !body.demands(),
+            body,
+        }
+    }
+
+    /// The label, or the whole of a line that only announces what follows.
+    pub fn announces(&self) -> Option<&Name> {
+        self.label.as_ref().or((self.bold || self.body.ending == Ending::Colon).then_some(&self.name))
+    }
+
+    pub fn announces_only(&self, term: Term) -> bool {
+        self.announces().is_some_and(|name| name.title.is(term))
+    }
+
+    pub fn has_requirement_id(&self) -> bool {
+        self.id.as_ref().is_some_and(|id| id.prefix.marks_requirement())
+    }
+}
+
+pub(super) fn read(inline: &Inline, grammar: Grammar, passages: &mut Vec<Passage>) {
+    let mut start = 0;
+    if matches!(grammar, Grammar::Paragraph | Grammar::Item) {
+        if inline.plain.is_empty() {
+            return;
+        }
+        let mut above = 0;
+        for (index, line) in inline.breaks.iter().enumerate() {
+            let end = inline.breaks.get(index + 1).map_or(inline.plain.len(), |next| next.at - 1);
+            if above == start && is_title(inline, start..line.at - 1, line.at..end)
+                || opens_passage(inline, line.at..end)
+            {
+                passages.push(Passage::new(inline, start..line.at - 1, grammar));
+                start = line.at;
+            }
+            above = line.at;
+        }
+    }
+    passages.push(Passage::new(inline, start..inline.plain.len(), grammar));
+}
+
+fn is_bold(inline: &Inline, line: Range<usize>) -> bool {
+    let text = &inline.plain[line.clone()];
+    let start = line.end - text.trim_start_matches(|letter: char| !letter.is_alphabetic()).len();
+    let end = lead::emphasis_end(inline, start).min(line.end);
+    end > start && inline.plain[end..line.end].trim_matches([':', '：', ' ']).is_empty()
+}
+
+/// Whether a line is complete without the next: a bold title, a numbered one, or an id alone.
+fn is_title(inline: &Inline, line: Range<usize>, next: Range<usize>) -> bool {
+    let lead = Lead::of(inline, line.clone(), false);
+    let text = &inline.plain[lead.end..line.end];
+    let cues = Cues::of(text);
+    if cues.words > MOST_TITLE_WORDS
+        || cues.obliges()
+        || cues.opens_with(Cue::StoryRole)
+        || cues.opens_with(Cue::When)
+    {
+        return false;
+    }
+    let is_followed_anew = !inline.plain[next].starts_with(char::is_lowercase);
+    is_bold(inline, line)
+        || text.is_empty()
+        || is_followed_anew
+            && (lead.number.is_some() && cues.words <= 6 || Title::of(text).names_a_kind() && cues.words <= 4)
+}
+
+fn opens_passage(inline: &Inline, line: Range<usize>) -> bool {
+    let lead = Lead::of(inline, line.clone(), false);
+    let text = &inline.plain[line.clone()];
+    let announces = || text.ends_with([':', '：']) && Cues::of(text).words <= 3;
+    let is_labelled = lead.label.is_some() || announces();
+    // A wrapped sentence may well put `see FR-2.` or `namely: …` at the start of a line.
+    lead.id.is_some_and(|id| id.set_off && (lead.end < line.end || text.contains('~')))
+        || lead.number.is_some()
+        || is_labelled && !text.starts_with(char::is_lowercase)
+        || is_bold(inline, line) && Title::of(text).class().is_some()
+}
+
+/// The id in `Night tariff (FR-3)`.
+fn trailing_id(plain: &str, words: Range<usize>) -> Option<Range<usize>> {
+    let start = words.start + plain[words.clone()].rfind(['(', '['])?;
+    let found = id::leading_id(&plain[start..words.end], 0).filter(|found| start + found.end == words.end)?;
+    Some(start + found.name.start..start + found.name.end)
+}
+
+fn sentences(inline: &Inline, words: Range<usize>, line_start: usize) -> Vec<Statement> {
+    let starts = sentence_starts(inline, words.clone());
+    if starts.is_empty() {
+        return Vec::new();
+    }
+    let (mut start, mut territory) = (words.start, line_start);
+    let sentence = |next: usize| {
+        let end = start + inline.plain[start..next].trim_end().len();
+        let statement = Statement::new(inline, start..end, territory..end + 1);
+        (start, territory) = (next, end + 1);
+        statement
+    };
+    starts.into_iter().chain([words.end]).map(sentence).collect()
+}

@@ -1,0 +1,325 @@
+//! Cuts a source into headings, paragraphs, list items and table rows, and leaves out code and comments.
+
+use super::line::{self, Margin};
+use crate::document::markdown::tag::WrittenTag;
+use crate::document::{Span, Unreadable};
+
+const MAX_NESTING: usize = 512;
+const CODE_INDENT: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Heading { level: u8 },
+    Paragraph,
+    Item { ordered: bool },
+    Row { first: bool, html: bool },
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub shape: Shape,
+    /// Its content, without the marker of a heading or an item.
+    pub span: Span,
+    /// One more than the item that it is in. A list is one deeper than the paragraph before it.
+    pub depth: u16,
+    pub quoted: bool,
+    /// It is indented so far that CommonMark takes it for code.
+    pub as_code: bool,
+}
+
+#[derive(Default)]
+pub struct Blocks<'a> {
+    pub blocks: Vec<Block>,
+    pub front_matter: &'a str,
+    /// The labels of link definitions that a tag could be taken for.
+    pub tag_like_links: Vec<String>,
+}
+
+impl<'a> Blocks<'a> {
+    pub fn scan(source: &'a str) -> Result<Self, Unreadable> {
+        let position = if source.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let mut scanner = Scanner {
+            source,
+            position,
+            found: Self::default(),
+            items: Vec::new(),
+            open: Open::Nothing,
+            last_line: 0,
+        };
+        scanner.skip_front_matter();
+        while let Some((start, text)) = scanner.next_line() {
+            scanner.scan_line(start, text)?;
+        }
+        Ok(scanner.found)
+    }
+}
+
+/// What the next line may continue.
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Nothing,
+    Text,
+    Table,
+    HtmlTable,
+}
+
+struct OpenItem {
+    indent: usize,
+    ordered: bool,
+}
+
+struct Scanner<'a> {
+    source: &'a str,
+    position: usize,
+    found: Blocks<'a>,
+    items: Vec<OpenItem>,
+    open: Open,
+    /// Where the content of the open text's last line starts.
+    last_line: usize,
+}
+
+impl<'a> Scanner<'a> {
+    fn next_line(&mut self) -> Option<(usize, &'a str)> {
+        let start = self.position;
+        let rest = self.source.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        self.position = start + length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
+        Some((start, &rest[..length]))
+    }
+
+    /// Moves past the first line that `is_last` accepts, or to the end, and returns where that line ends.
+    fn skip_through(&mut self, is_last: impl Fn(&str) -> bool) -> Option<usize> {
+        std::iter::from_fn(|| self.next_line())
+            .find(|(_, text)| is_last(text))
+            .map(|(start, text)| start + text.len())
+    }
+
+    fn skip_front_matter(&mut self) {
+        let start = self.position;
+        let opening = self.next_line().map(|(_, text)| text.trim_end());
+        let end = match opening {
+            Some("---") if self.starts_with_key() => {
+                self.skip_through(|text| matches!(text.trim_end(), "---" | "..."))
+            }
+            Some("+++") => self.skip_through(|text| text.trim_end() == "+++"),
+            _ => None,
+        };
+        match end {
+            Some(end) => self.found.front_matter = &self.source[start..end],
+            None => self.position = start,
+        }
+    }
+
+    /// Tells front matter from a page that opens with a rule.
+    fn starts_with_key(&self) -> bool {
+        let rest = self.source.get(self.position..).unwrap_or_default();
+        let mut lines =
+            rest.split(['\n', '\r']).filter(|text| !text.trim().is_empty() && !text.starts_with('#'));
+        lines
+            .next()
+            .and_then(|text| text.split_once(':'))
+            .is_some_and(|(key, _)| !key.starts_with(['*', '-', '|']))
+    }
+
+    fn scan_line(&mut self, start: usize, whole: &'a str) -> Result<(), Unreadable> {
+        let margin = line::margin(whole);
+        let text = &whole[margin.length..];
+        let span = start + margin.length..start + whole.len();
+        if margin.quotes + self.items.len() > MAX_NESTING {
+            return Err(too_deep(start));
+        }
+        if text.trim_start().is_empty() {
+            self.close_text();
+        } else if let Some(fence) = line::fence(text) {
+            self.leave_items(margin.indent);
+            self.skip_code(fence, &margin);
+        } else if line::is_table_delimiter(text) {
+            self.start_table();
+        } else if line::is_rule(text) {
+            self.rule(text, &margin);
+        } else if let Some((level, words)) = line::heading(text) {
+            self.heading(level, span.start + words.start..span.start + words.end, &margin);
+        } else if let Some(marker) = line::list_marker(text) {
+            self.item(marker, span, &margin)?;
+        } else if text.starts_with('|') || self.open == Open::Table && text.contains('|') {
+            self.leave_items(margin.indent);
+            self.push(
+                Shape::Row { first: self.open != Open::Table, html: false },
+                span,
+                &margin,
+                Open::Table,
+            );
+        } else if !(text.starts_with('<') && self.html(span.clone(), &margin)) {
+            self.text(span, &margin);
+        }
+        Ok(())
+    }
+
+    fn close_text(&mut self) {
+        if self.open != Open::HtmlTable {
+            self.open = Open::Nothing;
+        }
+    }
+
+    fn push(&mut self, shape: Shape, span: Span, margin: &Margin, open: Open) {
+        let is_item = matches!(shape, Shape::Item { .. });
+        let depth = if self.items.is_empty() { 0 } else { self.items.len() + usize::from(!is_item) };
+        let as_code = self.items.first().map_or(margin.indent, |outermost| outermost.indent) >= CODE_INDENT;
+        (self.open, self.last_line) = (open, span.start);
+        self.found.blocks.push(Block {
+            shape,
+            span,
+            depth: depth as u16,
+            quoted: margin.quotes > 0,
+            as_code,
+        });
+    }
+
+    fn leave_items(&mut self, indent: usize) {
+        while self.items.pop_if(|item| indent < item.indent + 2).is_some() {}
+    }
+
+    fn skip_code(&mut self, fence: &str, opening: &Margin) {
+        self.open = Open::Nothing;
+        while let Some((start, whole)) = self.next_line() {
+            let margin = line::margin(whole);
+            let text = whole[margin.length..].trim_end();
+            if margin.quotes < opening.quotes {
+                self.position = start;
+                return;
+            }
+            let aligned = margin.quotes == opening.quotes && margin.indent < opening.indent + CODE_INDENT;
+            if aligned && text.starts_with(fence) && line::fence(text) == Some(text) {
+                return;
+            }
+        }
+    }
+
+    /// Makes the line above a delimiter row the header of a table.
+    fn start_table(&mut self) {
+        if self.open == Open::Text
+            && let Some(text) = self.found.blocks.last_mut()
+        {
+            let header = Block { span: self.last_line..text.span.end, ..text.clone() };
+            text.span.end = self.last_line;
+            self.found.blocks.push(header);
+        } else if self.open != Open::Table {
+            return;
+        }
+        if let Some(header) = self.found.blocks.last_mut() {
+            header.shape = Shape::Row { first: true, html: false };
+        }
+        self.open = Open::Table;
+    }
+
+    fn rule(&mut self, text: &str, margin: &Margin) {
+        if self.open == Open::Text
+            && let Some(above) = self.found.blocks.last_mut()
+            && above.shape == Shape::Paragraph
+            && above.span.start == self.last_line
+            && text.starts_with(['=', '-'])
+        {
+            above.shape = Shape::Heading { level: if text.starts_with('=') { 1 } else { 2 } };
+        }
+        self.leave_items(margin.indent);
+        self.open = Open::Nothing;
+    }
+
+    fn heading(&mut self, level: u8, words: Span, margin: &Margin) {
+        // One mark that is indented as code is a shell comment.
+        if level > 1 || margin.indent < CODE_INDENT {
+            self.items.clear();
+            self.push(Shape::Heading { level }, words, margin, Open::Nothing);
+        }
+    }
+
+    fn item(&mut self, mut marker: line::Marker, mut span: Span, margin: &Margin) -> Result<(), Unreadable> {
+        // Bullets under a numbered item belong to it, even where the author has not indented them.
+        let holds = |item: &OpenItem| {
+            margin.indent >= item.indent + if item.ordered && !marker.ordered { 0 } else { 2 }
+        };
+        while self.items.pop_if(|item| !holds(item)).is_some() {}
+        self.items.push(OpenItem { indent: margin.indent, ordered: marker.ordered });
+        span.start += marker.length;
+        let mut markers = self.items.len();
+        while let Some(inner) = line::list_marker(&self.source[span.clone()]) {
+            span.start += inner.length;
+            marker = inner;
+            markers += 1;
+        }
+        let text = &self.source[span.clone()];
+        if markers > MAX_NESTING {
+            return Err(too_deep(span.start));
+        } else if let Some(fence) = line::fence(text) {
+            self.skip_code(fence, &Margin { indent: margin.indent + marker.length, ..*margin });
+        } else if text.starts_with("<!--") && !text.contains("-->") {
+            self.skip_through(|text| text.contains("-->"));
+        } else {
+            if let Some((_, words)) = line::heading(text) {
+                span = span.start + words.start..span.start + words.end;
+            }
+            self.push(Shape::Item { ordered: marker.ordered }, span, margin, Open::Text);
+        }
+        Ok(())
+    }
+
+    /// Returns whether it has dealt with the line.
+    fn html(&mut self, span: Span, margin: &Margin) -> bool {
+        let text = &self.source[span.clone()];
+        let closes = |text: &str, name: &str| text.to_ascii_lowercase().contains(&format!("</{name}>"));
+        let is = |name: &&str| line::after_element(text, name).is_some();
+        if text.starts_with("<!--") {
+            if self.open == Open::Text && WrittenTag::parse(text, &[]).is_some() {
+                return false;
+            } else if text.contains("-->") {
+                self.push(Shape::Paragraph, span, margin, Open::Nothing);
+            } else {
+                self.close_text();
+                self.skip_through(|text| text.contains("-->"));
+            }
+        } else if let Some(name) = ["pre", "script", "style", "textarea"].into_iter().find(is) {
+            self.close_text();
+            if !closes(text, name) {
+                self.skip_through(|text| closes(text, name));
+            }
+        } else if is(&"tr") {
+            let ends = |text: &str| closes(text, "tr") || closes(text, "table");
+            let end =
+                if ends(text) { span.end } else { self.skip_through(ends).unwrap_or(self.source.len()) };
+            let shape = Shape::Row { first: self.open != Open::HtmlTable, html: true };
+            self.push(shape, span.start..end, margin, Open::HtmlTable);
+        } else if ["table", "/table", "ul", "/ul", "ol", "/ol", "p", "div", "/div", "summary"].iter().any(is)
+        {
+            self.open = Open::Nothing;
+            return false;
+        } else {
+            return ["thead", "/thead", "tbody", "/tbody"].iter().any(is);
+        }
+        true
+    }
+
+    fn text(&mut self, span: Span, margin: &Margin) {
+        if self.open == Open::Text
+            && let Some(text) = self.found.blocks.last_mut()
+            && (text.quoted || margin.quotes == 0)
+        {
+            (text.span.end, self.last_line) = (span.end, span.start);
+        } else if let Some(label) = line::link_definition(&self.source[span.clone()]) {
+            let link = format!("[{label}]");
+            if WrittenTag::parse(&link, &[]).is_some() {
+                self.found.tag_like_links.push(link);
+            }
+        } else {
+            self.leave_items(margin.indent);
+            // Word processors indent text with tabs; spaces are the mark of code.
+            let is_code = self.items.is_empty() && self.source[..span.start].ends_with("    ");
+            if !is_code {
+                self.push(Shape::Paragraph, span, margin, Open::Text);
+            }
+        }
+    }
+}
+
+fn too_deep(offset: usize) -> Unreadable {
+    Unreadable { offset, cause: format!("lists or quotes are nested more than {MAX_NESTING} deep") }
+}

@@ -1,0 +1,142 @@
+//! What a single line looks like.
+
+use crate::document::Span;
+
+/// What stands before a line's content.
+pub struct Margin {
+    pub length: usize,
+    /// In columns, from the last quote mark.
+    pub indent: usize,
+    pub quotes: usize,
+}
+
+pub fn margin(line: &str) -> Margin {
+    let mut margin = Margin { length: 0, indent: 0, quotes: 0 };
+    for letter in line.chars() {
+        match letter {
+            ' ' | '\u{a0}' => margin.indent += 1,
+            '\u{3000}' => margin.indent += 2,
+            '\t' => margin.indent += 4 - margin.indent % 4,
+            '>' => (margin.quotes, margin.indent) = (margin.quotes + 1, 0),
+            _ => break,
+        }
+        margin.length += letter.len_utf8();
+    }
+    margin
+}
+
+pub struct Marker {
+    /// With the spaces and the task box after it.
+    pub length: usize,
+    pub ordered: bool,
+}
+
+pub fn list_marker(text: &str) -> Option<Marker> {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let rest = match text.as_bytes() {
+        [b'-' | b'*' | b'+', ..] => spaced(&text[1..])?,
+        [b'\\', b'-' | b'*' | b'+', ..] => spaced(&text[2..])?,
+        [b'<', ..] => after_element(text, "li")?,
+        [first, ..] if !first.is_ascii() => {
+            text.strip_prefix(['•', '·', '●', '○', '◦', '▪', '■', '➢', '–'])?
+        }
+        _ if (1..10).contains(&digits) => spaced(text[digits..].strip_prefix(['.', ')'])?)?,
+        [b'a'..=b'h', b')' | b'.', b' ' | b'\t', ..] => &text[2..],
+        _ => return None,
+    };
+    let rest = rest.trim_start();
+    let rest = match rest.as_bytes() {
+        [b'[', b' ' | b'x' | b'X', b']', ..] => spaced(&rest[3..]).map_or(rest, str::trim_start),
+        _ => rest,
+    };
+    Some(Marker { length: text.len() - rest.len(), ordered: digits > 0 })
+}
+
+fn spaced(text: &str) -> Option<&str> {
+    (text.is_empty() || text.starts_with([' ', '\t', '\u{a0}'])).then_some(text)
+}
+
+/// What follows the opening tag of the named HTML element.
+pub fn after_element<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let (found, rest) = text.strip_prefix('<')?.split_at_checked(name.len())?;
+    let is_named = found.eq_ignore_ascii_case(name) && rest.starts_with(['>', ' ', '\t']);
+    is_named.then(|| rest.split_once('>').map_or("", |(_, content)| content))
+}
+
+/// A heading's level, and where its words are.
+pub fn heading(text: &str) -> Option<(u8, Span)> {
+    if let [b'<', b'h' | b'H', level @ b'1'..=b'6', ..] = text.as_bytes() {
+        return Some((level - b'0', text.len() - after_element(text, &text[1..3])?.len()..text.len()));
+    }
+    let words = text.trim_start_matches(['#', '\\']);
+    let level = text[..text.len() - words.len()].matches('#').count();
+    // `#12` and `#include` are no headings, but `##Scope` is meant as one.
+    let glued =
+        level > 1 && words.starts_with(char::is_alphanumeric) || words.starts_with(|c: char| !c.is_ascii());
+    if !(1..=6).contains(&level) || !(glued || spaced(words).is_some()) {
+        return None;
+    }
+    let unclosed = words.trim_end().trim_end_matches('#');
+    let length = if unclosed.ends_with([' ', '\t']) { unclosed.len() } else { words.len() };
+    let start = text.len() - words.len();
+    Some((level as u8, start..start + length))
+}
+
+/// The run of backticks or tildes that opens a code block.
+pub fn fence(text: &str) -> Option<&str> {
+    let mark = *text.as_bytes().first().filter(|first| matches!(first, b'`' | b'~'))?;
+    let (run, info) = text.split_at(text.bytes().take_while(|&byte| byte == mark).count());
+    (run.len() >= 3 && !(mark == b'`' && info.contains('`'))).then_some(run)
+}
+
+/// A thematic break, or the line under a heading.
+pub fn is_rule(text: &str) -> bool {
+    let Some(&mark @ (b'-' | b'=' | b'*' | b'_')) = text.as_bytes().first() else { return false };
+    text.bytes().all(|byte| byte == mark || byte == b' ' || byte == b'\t')
+        && text.bytes().filter(|&byte| byte == mark).count() >= 2
+}
+
+pub fn is_table_delimiter(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b'|' | b'-' | b':' | b' ' | b'\t'))
+        && text.contains('|')
+        && text.contains('-')
+}
+
+/// The label of a link reference definition.
+pub fn link_definition(text: &str) -> Option<&str> {
+    let (label, rest) = text.strip_prefix('[')?.split_once(']')?;
+    let mut parts = rest.strip_prefix(':')?.split_whitespace();
+    let destination = parts.next()?;
+    let is_title = |word: &str| word.starts_with(['"', '\'', '(']);
+    // Chinese has no spaces, so a whole sentence would pass for an address.
+    (destination.starts_with(|first: char| first.is_ascii()) && parts.next().is_none_or(is_title))
+        .then_some(label)
+}
+
+pub fn cells(row: &str) -> Vec<Span> {
+    let mut start = usize::from(row.starts_with('|'));
+    let mut cells = Vec::new();
+    for pipe in memchr::memchr_iter(b'|', row.as_bytes()) {
+        if pipe > 0 && !row[..pipe].ends_with('\\') {
+            cells.push(start..pipe);
+            start = pipe + 1;
+        }
+    }
+    if !row[start..].trim().is_empty() {
+        cells.push(start..row.len());
+    }
+    cells
+}
+
+pub fn html_cells(row: &str) -> Vec<Span> {
+    let mut cells: Vec<Span> = Vec::new();
+    for open in memchr::memchr_iter(b'<', row.as_bytes()) {
+        if matches!(row.as_bytes()[open + 1..], [b't' | b'T', b'd' | b'D' | b'h' | b'H', b'>' | b' ', ..]) {
+            if let Some(previous) = cells.last_mut() {
+                previous.end = open;
+            }
+            cells.push(open..row.len());
+        }
+    }
+    cells
+}

@@ -1,0 +1,10 @@
+//! Markdown's own syntax. Blocks are found by a scan of the lines that forgives the damage done by exports and
+//! costs little enough to repeat at each keystroke; what is inside a block is left to a CommonMark parser.
+
+mod blocks;
+mod inline;
+mod line;
+
+pub use blocks::{Block, Blocks, Shape};
+pub use inline::{Break, Inline};
+pub use line::{cells, html_cells};

@@ -1,0 +1,123 @@
+//! The words that show what a sentence is doing.
+
+use std::sync::LazyLock;
+
+use super::lexicon::{Lexicon, Lists, fold, is_ideograph};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    /// The modal verb that hardly occurs outside specifications and contracts.
+    Shall,
+    Obligation,
+    /// Can, will, allows: common in requirements, and everywhere else.
+    Ability,
+    /// A system or its user.
+    Subject,
+    /// The reader is spoken to, as in a guide.
+    Reader,
+    /// The words of licences and of a project's governance.
+    Legal,
+    /// The words of installation notes.
+    Setup,
+    /// The document speaks of itself.
+    Meta,
+    StoryRole,
+    StoryWish,
+    StoryBenefit,
+    /// The first word of a test scenario.
+    Given,
+    /// The first word of a condition.
+    When,
+    /// A word that carries a sentence on.
+    Conjunction,
+    Placeholder,
+    Abbreviation,
+    /// Listed only so that it is not taken for a shorter entry.
+    Plain,
+}
+
+/// In the order of [`Cue`].
+const LISTS: [&str; 17] = [
+    "shall",
+    "obligation",
+    "ability",
+    "subject",
+    "reader",
+    "legal prose",
+    "setup",
+    "meta",
+    "story role",
+    "story wish",
+    "story benefit",
+    "given",
+    "when",
+    "conjunction",
+    "placeholder",
+    "abbreviation",
+    "plain",
+];
+
+/// The key words of RFC 2119, which count in capitals only.
+const KEY_WORDS: [&str; 7] = ["MUST", "SHALL", "SHOULD", "MAY", "REQUIRED", "RECOMMENDED", "OPTIONAL"];
+
+static LEXICON: LazyLock<Lexicon> =
+    LazyLock::new(|| Lexicon::new(|name| LISTS.iter().position(|list| *list == name)));
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cues {
+    anywhere: u32,
+    first: u32,
+    /// Two ideographs count as one word.
+    pub words: u32,
+    /// How many key words of RFC 2119 it has.
+    pub key_words: u32,
+}
+
+impl Cues {
+    pub fn of(sentence: &str) -> Self {
+        let folded = fold(sentence);
+        let mut phrases = LEXICON.phrases(&folded).map(|(_, lists)| lists as u32);
+        let first = phrases.next().unwrap_or(0);
+        let anywhere = phrases.fold(first, |all, lists| all | lists);
+        let halves = |word: &str| if word.starts_with(is_ideograph) { 1 } else { 2 };
+        let words = folded.split_ascii_whitespace().map(halves).sum::<u32>().div_ceil(2);
+        let shouted = !sentence.bytes().any(|byte| byte.is_ascii_lowercase());
+        let key_words = sentence
+            .as_bytes()
+            .split(|byte| !byte.is_ascii_alphabetic())
+            .filter(|word| !shouted && KEY_WORDS.iter().any(|key| key.as_bytes() == *word));
+        Self { anywhere, first, words, key_words: key_words.count() as u32 }
+    }
+
+    pub fn has(self, cue: Cue) -> bool {
+        self.anywhere & 1 << cue as u32 != 0
+    }
+
+    pub fn opens_with(self, cue: Cue) -> bool {
+        self.first & 1 << cue as u32 != 0
+    }
+
+    pub fn obliges(self) -> bool {
+        self.has(Cue::Shall) || self.has(Cue::Obligation) || self.key_words > 0
+    }
+
+    /// It obliges something other than the reader, a licensee or the document itself.
+    pub fn binds(self) -> bool {
+        self.obliges() && !self.has(Cue::Reader) && !self.has(Cue::Legal) && !self.has(Cue::Meta)
+    }
+
+    /// It binds in the way that specifications do and other writing seldom does.
+    pub fn specifies(self) -> bool {
+        self.binds() && (self.has(Cue::Shall) || self.has(Cue::Subject) || self.key_words > 0)
+    }
+
+    pub fn is_story(self) -> bool {
+        self.has(Cue::StoryWish) && self.has(Cue::StoryRole)
+    }
+}
+
+/// Whether a full stop after this word leaves the sentence open.
+pub fn is_abbreviation(word: &str) -> bool {
+    const ABBREVIATION: Lists = 1 << Cue::Abbreviation as u32;
+    LEXICON.phrases(&fold(word)).last().is_some_and(|(_, lists)| lists & ABBREVIATION != 0)
+}
