@@ -1,4 +1,11 @@
 //! Finds, classifies and reviews the requirements in Markdown and ReqIF documents.
 
+pub mod analysis;
+pub mod cli;
 pub mod document;
+pub mod files;
 pub mod language;
+pub mod lsp;
+pub mod positions;
+pub mod review;
+pub mod settings;

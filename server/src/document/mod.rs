@@ -1,12 +1,14 @@
 //! Text in, requirements and edits out. Readers are pure, know no model, and speak in byte offsets.
 
 mod edit;
+mod format;
 pub mod markdown;
 mod options;
 mod requirement;
 mod text;
 
 pub use edit::{Edit, Retag, apply_edits};
+pub use format::Format;
 pub use options::{Gate, Options, TagStyle};
 pub use requirement::{Declared, Id, Requirement, Silence, Source, Tag, UnknownTag};
 pub use text::{Piece, Text};
@@ -32,7 +34,7 @@ pub struct Unreadable {
 /// Reads one file, again after each edit. It may keep what it has read, but its answers never depend on that.
 ///
 /// The methods that edit take the source last given to `read`, and requirements that it returned.
-pub trait Reader: Send {
+pub trait Reader: Send + Sync {
     fn read(&mut self, source: &str, options: &Options) -> Result<Document, Unreadable>;
 
     /// Edits that do not overlap, in source order. A tag that is already as asked needs none.

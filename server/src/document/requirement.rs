@@ -55,6 +55,19 @@ pub enum Source {
     Heading,
 }
 
+impl Source {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tag => "tag",
+            Self::Column => "column",
+            Self::Attribute => "attribute",
+            Self::Label => "label",
+            Self::Id => "id",
+            Self::Heading => "heading",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tag {
     pub class: Arc<Class>,

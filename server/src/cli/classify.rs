@@ -1,0 +1,88 @@
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::Outcome;
+use super::job::{Job, Paths, in_steps, progress_bar};
+use super::listing::{Format, Row};
+use crate::analysis::{Classified, Classifier};
+use crate::document::{Piece, Requirement, Silence, Text};
+use crate::files::{decode_text, read_text};
+
+/// Lists the requirements with their classes
+#[derive(clap::Args)]
+pub struct Classify {
+    #[command(flatten)]
+    paths: Paths,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Take each non-blank line of FILE, or of standard input for `-`, as one requirement
+    #[arg(long, value_name = "FILE", conflicts_with = "paths")]
+    lines: Option<PathBuf>,
+}
+
+impl Classify {
+    pub fn run(self) -> Result<Outcome> {
+        if let Some(path) = &self.lines {
+            return self.classify_lines(path);
+        }
+        let job = Job::read(&self.paths.paths);
+        let analysed = job.classify();
+        self.format.print(analysed.iter().flat_map(|document| {
+            document.items.iter().map(|item| {
+                let span = &item.requirement.span;
+                let lines = [span.start, span.end].map(|offset| document.lines().shown(offset).0);
+                Row { file: &document.file.name, entry: document.part.entry.as_deref(), lines, item }
+            })
+        }))?;
+        job.explain_silence(&analysed);
+        Ok(job.outcome)
+    }
+
+    fn classify_lines(&self, path: &Path) -> Result<Outcome> {
+        let file = path.to_string_lossy();
+        let text = if file == "-" { read_standard_input() } else { read_text(path) }
+            .with_context(|| file.to_string())?;
+        let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..);
+        let (texts, numbers): (Vec<&str>, Vec<usize>) = lines.filter(|(line, _)| !line.is_empty()).unzip();
+
+        let progress = progress_bar(texts.len());
+        let predictions = in_steps(&texts, &progress, |step| Classifier.predict(step));
+        progress.finish_and_clear();
+        let requirements: Vec<Requirement> = texts.into_iter().map(bare_requirement).collect();
+        let items = requirements.iter().zip(predictions);
+        let items: Vec<_> = items
+            .map(|(requirement, prediction)| Classified { requirement, prediction: Arc::new(prediction) })
+            .collect();
+        self.format.print(items.iter().zip(numbers).map(|(item, line)| Row {
+            file: &file,
+            entry: None,
+            lines: [line; 2],
+            item,
+        }))?;
+        Ok(Outcome::Clean)
+    }
+}
+
+fn read_standard_input() -> Result<String> {
+    let mut bytes = Vec::new();
+    std::io::stdin().read_to_end(&mut bytes)?;
+    decode_text(bytes)
+}
+
+fn bare_requirement(line: &str) -> Requirement {
+    Requirement {
+        text: Text { plain: line.into(), pieces: [Piece { plain: 0, source: 0 }].into(), origin: 0 },
+        span: 0..line.len(),
+        anchor: line.len(),
+        id: None,
+        section: None,
+        declared: None,
+        tag: None,
+        unknown_tag: None,
+        certain: true,
+        silence: Silence::Nothing,
+    }
+}

@@ -1,0 +1,110 @@
+//! The output formats of `check`.
+
+mod full;
+mod github;
+mod sarif;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::job::Analysed;
+use super::{print, printable, write_json_array};
+use crate::document::Span;
+use crate::review::{Finding, Severity};
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Format {
+    /// Each finding with the text that it is about
+    #[default]
+    Full,
+    /// One line for each finding
+    Concise,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+pub struct Located<'a> {
+    pub document: &'a Analysed<'a>,
+    pub finding: Finding,
+}
+
+/// From 1, in characters. The end is just past the last one.
+#[derive(Serialize)]
+struct Region {
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+}
+
+#[derive(Serialize)]
+struct JsonFinding<'a> {
+    file: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry: Option<&'a str>,
+    #[serde(flatten)]
+    region: Region,
+    id: Option<&'a str>,
+    rule: &'a str,
+    severity: Severity,
+    message: &'a str,
+}
+
+impl Format {
+    pub fn print(self, findings: &[Located]) -> Result<()> {
+        print(|out| match self {
+            Self::Full => full::write(out, findings),
+            Self::Concise => findings.iter().try_for_each(|located| writeln!(out, "{}", located.concise())),
+            Self::Json => write_json_array(out, findings.iter().map(Located::json)),
+            Self::Sarif => sarif::write(out, findings),
+            Self::Github => findings.iter().try_for_each(|located| github::write(out, located)),
+        })
+    }
+}
+
+impl Located<'_> {
+    fn id(&self) -> Option<&str> {
+        self.document.items[self.finding.item].id()
+    }
+
+    /// Away from the document, a reader finds a requirement by its id.
+    fn message_with_id(&self) -> String {
+        let message = &self.finding.message;
+        self.id()
+            .filter(|id| !message.contains(id))
+            .map_or_else(|| message.clone(), |id| format!("{id}: {message}"))
+    }
+
+    fn region(&self, span: &Span) -> Region {
+        let [(line, column), (end_line, end_column)] =
+            [span.start, span.end].map(|offset| self.document.lines().shown(offset));
+        Region { line, column, end_line, end_column }
+    }
+
+    fn concise(&self) -> String {
+        let Finding { rule, severity, span, .. } = &self.finding;
+        let Region { line, column, .. } = self.region(span);
+        printable(&format!(
+            "{}:{line}:{column}: {}[{}] {}",
+            self.document.name(),
+            severity.name(),
+            rule.name,
+            self.message_with_id()
+        ))
+    }
+
+    fn json(&self) -> JsonFinding<'_> {
+        JsonFinding {
+            file: &self.document.file.name,
+            entry: self.document.part.entry.as_deref(),
+            region: self.region(&self.finding.span),
+            id: self.id(),
+            rule: self.finding.rule.name,
+            severity: self.finding.severity,
+            message: &self.finding.message,
+        }
+    }
+}

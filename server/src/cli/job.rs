@@ -1,0 +1,195 @@
+//! What every command does first: find the files, read them, and classify what they hold.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, anyhow};
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+use super::{Outcome, say};
+use crate::analysis::{Classified, Classifier, Predictions};
+use crate::document::{Document, Options, Reader, Requirement, Unreadable};
+use crate::files::{self, Found, Part, SourceFile};
+use crate::positions::{Lines, Unit};
+use crate::settings::{Settings, SettingsStore};
+
+/// Requirements that are classified between two steps of the progress bar. A shorter run shows none.
+const PROGRESS_STEP: usize = 2048;
+
+#[derive(clap::Args)]
+pub struct Paths {
+    /// Files, or folders to walk as git would
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+}
+
+pub struct Job {
+    /// Those that hold requirements, or were named.
+    pub files: Vec<ReadFile>,
+    pub outcome: Outcome,
+    /// The named files that the settings exclude.
+    excluded: Vec<String>,
+}
+
+enum Reading {
+    Kept(Box<ReadFile>),
+    Excluded(String),
+    PassedOver,
+}
+
+pub struct ReadFile {
+    /// The path as the user would type it.
+    pub name: String,
+    pub named: bool,
+    pub source: SourceFile,
+    pub settings: Arc<Settings>,
+    pub options: Options,
+    /// One for each part of the source.
+    pub documents: Vec<ReadDocument>,
+}
+
+pub struct ReadDocument {
+    pub reader: Box<dyn Reader>,
+    pub document: Document,
+    lines: OnceLock<Lines>,
+}
+
+/// One document with its classes.
+pub struct Analysed<'a> {
+    pub file: &'a ReadFile,
+    pub part: &'a Part,
+    pub read: &'a ReadDocument,
+    pub items: Vec<Classified<'a>>,
+}
+
+impl Job {
+    /// Names each file that cannot be read, and goes on with the rest.
+    pub fn read(paths: &[PathBuf]) -> Self {
+        let store = SettingsStore::default();
+        let results: Vec<_> =
+            files::find(paths).into_par_iter().map(|found| Reading::of(found?, &store)).collect();
+        let mut job = Self { files: Vec::new(), outcome: Outcome::Clean, excluded: Vec::new() };
+        let mut last_error = String::new();
+        for result in results {
+            match result.map_err(|error| format!("error: {error:#}")) {
+                Ok(Reading::Kept(file)) => job.files.push(*file),
+                Ok(Reading::Excluded(name)) => job.excluded.push(name),
+                Ok(Reading::PassedOver) => {}
+                // Faulty settings fail each file below them in the same words.
+                Err(error) if error == last_error => {}
+                Err(error) => {
+                    say(&error);
+                    (job.outcome, last_error) = (Outcome::Failed, error);
+                }
+            }
+        }
+        job
+    }
+
+    /// The documents of all files, in order.
+    pub fn classify(&self) -> Vec<Analysed<'_>> {
+        let progress = progress_bar(self.files.iter().flat_map(ReadFile::requirements).count());
+        let documents: Vec<_> = self
+            .files
+            .iter()
+            .flat_map(|file| file.source.parts.iter().zip(&file.documents).map(move |pair| (file, pair)))
+            .collect();
+        let analysed = documents.into_par_iter().map(|(file, (part, read))| {
+            let predictions = Predictions::new(Classifier);
+            let items = in_steps(&read.document.requirements, &progress, |step| predictions.classify(step));
+            Analysed { file, part, read, items }
+        });
+        let analysed = analysed.collect();
+        progress.finish_and_clear();
+        analysed
+    }
+
+    /// Says why nothing was found in a file that the user named.
+    pub fn explain_silence(&self, analysed: &[Analysed]) {
+        for name in &self.excluded {
+            say(&format!("{name}: excluded by the settings"));
+        }
+        for document in analysed.iter().filter(|document| document.file.named) {
+            let nothing = document.items.is_empty().then_some("no requirement was found");
+            if let Some(remark) = document.read.document.remark.as_deref().or(nothing) {
+                say(&format!("{}: {remark}", document.name()));
+            }
+        }
+        if self.files.is_empty() && self.excluded.is_empty() && self.outcome == Outcome::Clean {
+            say(
+                "No specification was found. `include` in reqlens.toml, or `<!-- reqlens: on -->` in a file, marks one.",
+            );
+        }
+    }
+}
+
+impl Reading {
+    fn of(Found { path, named }: Found, store: &SettingsStore) -> Result<Self> {
+        let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let absolute = files::absolute(&path).with_context(|| name.clone())?;
+        let settings = store.in_folder(absolute.parent().unwrap_or(&absolute))?;
+        let Some(options) = settings.options(Some(&absolute)) else {
+            return Ok(if named { Self::Excluded(name) } else { Self::PassedOver });
+        };
+        let source = SourceFile::read(&path).with_context(|| name.clone())?;
+        let documents = source.parts.iter().map(|part| {
+            let mut reader = source.format.reader();
+            let document = reader.read(&part.text, &options).map_err(|Unreadable { offset, cause }| {
+                let (line, column) = Lines::new(&part.text, Unit::Character).shown(offset);
+                anyhow!("{}: line {line}, column {column}: {cause}", part_name(&name, part))
+            })?;
+            Ok(ReadDocument { reader, document, lines: OnceLock::new() })
+        });
+        let documents = documents.collect::<Result<_>>()?;
+        let file = ReadFile { name, named, source, settings, options, documents };
+        Ok(if named || file.requirements().next().is_some() {
+            Self::Kept(Box::new(file))
+        } else {
+            Self::PassedOver
+        })
+    }
+}
+
+impl ReadFile {
+    fn requirements(&self) -> impl Iterator<Item = &Requirement> {
+        self.documents.iter().flat_map(|read| &read.document.requirements)
+    }
+}
+
+impl Analysed<'_> {
+    pub fn name(&self) -> String {
+        part_name(&self.file.name, self.part)
+    }
+
+    pub fn lines(&self) -> &Lines {
+        self.read.lines.get_or_init(|| Lines::new(&self.part.text, Unit::Character))
+    }
+}
+
+fn part_name(file: &str, part: &Part) -> String {
+    part.entry.as_ref().map_or_else(|| file.to_owned(), |entry| format!("{file}!{entry}"))
+}
+
+/// Drawn on a terminal only.
+pub fn progress_bar(requirements: usize) -> ProgressBar {
+    if requirements <= PROGRESS_STEP {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template("Classifying {wide_bar} {human_pos} of {human_len}")
+        .expect("a valid template");
+    ProgressBar::new(requirements as u64).with_style(style)
+}
+
+pub fn in_steps<'a, T, U>(
+    inputs: &'a [T],
+    progress: &ProgressBar,
+    work: impl Fn(&'a [T]) -> Vec<U>,
+) -> Vec<U> {
+    let steps = inputs.chunks(PROGRESS_STEP).flat_map(|step| {
+        let done = work(step);
+        progress.inc(step.len() as u64);
+        done
+    });
+    steps.collect()
+}

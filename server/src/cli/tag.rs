@@ -1,0 +1,101 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use similar::TextDiff;
+
+use super::job::{Analysed, Job, Paths};
+use super::{Outcome, counted, print, say};
+use crate::analysis::suggestions;
+use crate::document::{Retag, apply_edits};
+
+/// Writes or refreshes suggested tags; a confirmed tag is never touched
+#[derive(clap::Args)]
+pub struct Tag {
+    #[command(flatten)]
+    paths: Paths,
+    /// Print the changes, and write nothing
+    #[arg(long)]
+    diff: bool,
+    /// Write the tagged copy of one file here
+    #[arg(short, long, value_name = "FILE", conflicts_with = "diff")]
+    output: Option<PathBuf>,
+    /// Remove the suggested tags
+    #[arg(long)]
+    remove: bool,
+    /// Say nothing but errors
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl Tag {
+    pub fn run(self) -> Result<Outcome> {
+        let is_one_file = matches!(&self.paths.paths[..], [path] if !path.is_dir());
+        ensure!(
+            self.output.is_none() || is_one_file,
+            "--output takes the copy of one file: name exactly one"
+        );
+        let job = Job::read(&self.paths.paths);
+        let analysed = job.classify();
+        let mut outcome = job.outcome;
+        for documents in analysed.chunk_by(|a, b| std::ptr::eq(a.file, b.file)) {
+            if let Err(error) = self.tag_file(documents) {
+                say(&format!("error: {error:#}"));
+                outcome = Outcome::Failed;
+            }
+        }
+        if !self.quiet {
+            job.explain_silence(&analysed);
+        }
+        Ok(outcome)
+    }
+
+    fn tag_file(&self, documents: &[Analysed]) -> Result<()> {
+        let file = documents[0].file;
+        let changes: Vec<Vec<Retag>> = documents.iter().map(|document| self.changes(document)).collect();
+        let texts = documents.iter().zip(&changes).map(|(document, changes)| {
+            let edits = document.read.reader.retag(&document.part.text, changes, &file.options);
+            (!edits.is_empty()).then(|| apply_edits(&document.part.text, &edits))
+        });
+        let texts: Vec<Option<String>> = texts.collect();
+        if self.diff {
+            return documents.iter().zip(&texts).try_for_each(|(document, text)| {
+                text.as_ref().map_or(Ok(()), |text| print_diff(document, text))
+            });
+        }
+        if self.output.is_none() && texts.iter().all(Option::is_none) {
+            return Ok(());
+        }
+        let target = self.output.as_ref().unwrap_or(&file.source.path);
+        file.source.write(target, texts).with_context(|| format!("cannot write {}", target.display()))?;
+        if !self.quiet {
+            let count = counted(changes.iter().map(Vec::len).sum(), "tag");
+            say(&format!(
+                "{}: {count} {}",
+                target.display(),
+                if self.remove { "removed" } else { "written" }
+            ));
+        }
+        Ok(())
+    }
+
+    fn changes<'a>(&self, document: &Analysed<'a>) -> Vec<Retag<'a>> {
+        if !self.remove {
+            return suggestions(&document.items);
+        }
+        let suggested = document
+            .read
+            .document
+            .requirements
+            .iter()
+            .filter(|requirement| requirement.tag.as_ref().is_some_and(|tag| !tag.confirmed));
+        suggested.map(|requirement| Retag { requirement, class: None, confirmed: false }).collect()
+    }
+}
+
+fn print_diff(document: &Analysed, edited: &str) -> Result<()> {
+    let name = document.name();
+    let diff = TextDiff::configure()
+        .algorithm(similar::Algorithm::Patience)
+        .diff_lines(document.part.text.as_str(), edited);
+    print(|out| diff.unified_diff().header(&name, &name).to_writer(out))
+}

@@ -1,0 +1,206 @@
+//! Code actions: tags for one requirement or for many, and silencing a finding.
+
+use reqlens_runtime::{Category, Class, Kind, Subtype};
+use tower_lsp_server::ls_types::*;
+
+use super::deferred::{Deferred, EAGER_LIMIT};
+use super::diagnostics;
+use super::snapshot::{Editable, Snapshot, touch};
+use crate::analysis::{Classified, suggestions};
+use crate::document::{Edit, Retag, Span};
+
+/// Not `source.fixAll`, which editors run on every save.
+const TAG_FILE: CodeActionKind = CodeActionKind::new("source.tagRequirements");
+pub const KINDS: [CodeActionKind; 3] = [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, TAG_FILE];
+
+/// Other classes that are offered as quick fixes. The rest are rewrites, which editors list further down.
+const RUNNERS_UP: usize = 2;
+
+pub fn within(editable: &Editable, range: Range, context: &CodeActionContext) -> CodeActionResponse {
+    let snapshot = &editable.snapshot;
+    let span = snapshot.span(range);
+    let selected = snapshot.at(&span);
+    let mut actions = Vec::new();
+    match &selected[..] {
+        [] => {}
+        [item] => actions.extend(for_one(editable, item)),
+        _ => actions.extend(in_bulk(
+            editable,
+            "Suggest tags for the selected requirements",
+            CodeActionKind::QUICKFIX,
+            span,
+            selected.len(),
+        )),
+    }
+    actions.extend(silencing(editable, &selected, &context.diagnostics));
+    let whole = 0..snapshot.reading.source.len();
+    actions.extend(in_bulk(
+        editable,
+        "Suggest tags for the whole file",
+        TAG_FILE,
+        whole,
+        snapshot.requirements().len(),
+    ));
+
+    let is_wanted = |action: &CodeAction| {
+        let kind = action.kind.as_ref().map_or("", CodeActionKind::as_str);
+        let covers = |wanted: &CodeActionKind| {
+            kind.strip_prefix(wanted.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        context.only.as_ref().is_none_or(|only| only.iter().any(covers))
+    };
+    actions.into_iter().filter(is_wanted).map(CodeActionOrCommand::CodeAction).collect()
+}
+
+pub fn resolve(editable: &Editable, action: CodeAction, deferred: &Deferred) -> Option<CodeAction> {
+    let edits = suggest(editable, deferred.span_in(&editable.snapshot)?);
+    Some(CodeAction { edit: Some(workspace_edit(&editable.snapshot, edits)), ..action })
+}
+
+fn for_one(editable: &Editable, item: &Classified) -> Vec<CodeAction> {
+    let tag = item.requirement.tag.as_ref();
+    let retag = |title: String, kind, class| {
+        action(
+            &editable.snapshot,
+            title,
+            kind,
+            editable.retag(&[Retag { requirement: item.requirement, class, confirmed: true }]),
+        )
+    };
+    let verb = if tag.is_some() { "Change the tag to" } else { "Tag as" };
+    let effective = item.effective();
+    let suggested = tag.filter(|tag| !tag.confirmed).map(|tag| Class::clone(&tag.class));
+    let confirm =
+        |class: Class| retag(format!("Confirm the tag {class}"), CodeActionKind::QUICKFIX, Some(class));
+
+    let preferred = match &suggested {
+        Some(class) if *class == effective => confirm(class.clone()),
+        _ if item
+            .confirmed_tag()
+            .is_some_and(|tag| *tag.class == effective && item.requirement.unknown_tag.is_none()) =>
+        {
+            None
+        }
+        _ => retag(format!("{verb} {effective}"), CodeActionKind::QUICKFIX, Some(effective.clone())),
+    };
+    let mut actions =
+        Vec::from_iter(preferred.map(|action| CodeAction { is_preferred: Some(true), ..action }));
+    actions.extend(suggested.clone().filter(|class| *class != effective).and_then(confirm));
+
+    let mut others = alternatives(&editable.snapshot, item);
+    others.retain(|class| *class != effective && Some(class) != suggested.as_ref());
+    actions.extend(others.into_iter().enumerate().filter_map(|(rank, class)| {
+        let kind =
+            if rank < RUNNERS_UP { CodeActionKind::QUICKFIX } else { CodeActionKind::REFACTOR_REWRITE };
+        retag(format!("{verb} {class}"), kind, Some(class))
+    }));
+    actions.extend(tag.and_then(|_| retag("Remove the tag".into(), CodeActionKind::QUICKFIX, None)));
+    actions
+}
+
+/// The prediction, and then each subtype and each category by itself, the likeliest first.
+fn alternatives(snapshot: &Snapshot, item: &Classified) -> Vec<Class> {
+    let prediction = &item.prediction;
+    let of_category = |category: Category| {
+        let score = prediction
+            .category_scores()
+            .find(|(scored, _)| *scored == category)
+            .map_or(0.0, |(_, score)| score);
+        (Class { kind: Kind::NonFunctional, categories: vec![category], subtype: None }, score)
+    };
+    let of_subtype = |(subtype, score): (Subtype, f32)| {
+        (Class { subtype: Some(subtype), ..Class::of_kind(Kind::Functional) }, score)
+    };
+    let categories = Category::built_in().chain(snapshot.reading.settings.own_categories()).map(of_category);
+    let scored = categories.chain(prediction.ranked_subtypes().into_iter().map(of_subtype));
+    let mut scored: Vec<_> =
+        scored.map(|(class, score)| (score * prediction.probability_of(class.kind), class)).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let predicted = prediction.class();
+    [predicted.clone()]
+        .into_iter()
+        .chain(scored.into_iter().map(|(_, class)| class).filter(|class| *class != predicted))
+        .collect()
+}
+
+fn in_bulk(
+    editable: &Editable,
+    title: &str,
+    kind: CodeActionKind,
+    span: Span,
+    requirements: usize,
+) -> Option<CodeAction> {
+    let snapshot = &editable.snapshot;
+    if snapshot.abilities.resolves_actions && requirements > EAGER_LIMIT {
+        return Some(CodeAction {
+            title: title.into(),
+            kind: Some(kind),
+            data: Deferred::data(snapshot, span),
+            ..Default::default()
+        });
+    }
+    action(snapshot, title.into(), kind, suggest(editable, &span))
+}
+
+fn suggest(editable: &Editable, span: &Span) -> Vec<Edit> {
+    editable.retag(&suggestions(&editable.snapshot.at(span)))
+}
+
+/// A finding may rest on the whole file, so it is reviewed only when the client shows a finding here or the file is small.
+fn silencing(editable: &Editable, selected: &[Classified], shown: &[Diagnostic]) -> Vec<CodeAction> {
+    let snapshot = &editable.snapshot;
+    if selected.is_empty()
+        || selected.len() > EAGER_LIMIT
+        || (shown.is_empty() && snapshot.requirements().len() > EAGER_LIMIT)
+    {
+        return Vec::new();
+    }
+    let items = snapshot.classify(|_| true);
+    let mut findings = snapshot.findings(&items);
+    findings.retain(|finding| {
+        selected.iter().any(|item| touch(&item.requirement.span, &items[finding.item].requirement.span))
+    });
+    findings.sort_by_key(|finding| (finding.item, finding.rule.name));
+    findings.dedup_by_key(|finding| (finding.item, finding.rule.name));
+    let actions = findings.iter().filter_map(|finding| {
+        let edit = editable.memory.reader.silence(
+            &snapshot.reading.source,
+            items[finding.item].requirement,
+            finding.rule.name,
+        )?;
+        let place = if selected.len() == 1 {
+            "here".into()
+        } else {
+            format!("on line {}", snapshot.position(finding.span.start).line + 1)
+        };
+        let action = action(
+            snapshot,
+            format!("Silence {} {place}", finding.rule.name),
+            CodeActionKind::QUICKFIX,
+            vec![edit],
+        )?;
+        Some(CodeAction { diagnostics: Some(vec![diagnostics::of_finding(snapshot, finding)]), ..action })
+    });
+    actions.collect()
+}
+
+/// `None` if there is nothing to change.
+fn action(snapshot: &Snapshot, title: String, kind: CodeActionKind, edits: Vec<Edit>) -> Option<CodeAction> {
+    (!edits.is_empty()).then(|| CodeAction {
+        title,
+        kind: Some(kind),
+        edit: Some(workspace_edit(snapshot, edits)),
+        ..Default::default()
+    })
+}
+
+/// With its version, a client refuses an edit to a document that has changed since.
+fn workspace_edit(snapshot: &Snapshot, edits: Vec<Edit>) -> WorkspaceEdit {
+    let (uri, edits) = (snapshot.open.uri.clone(), snapshot.text_edits(edits));
+    if !snapshot.abilities.versions_edits {
+        return WorkspaceEdit::new([(uri, edits)].into());
+    }
+    let text_document = OptionalVersionedTextDocumentIdentifier::new(uri, snapshot.open.version);
+    let edit = TextDocumentEdit { text_document, edits: edits.into_iter().map(OneOf::Left).collect() };
+    WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![edit])), ..Default::default() }
+}

@@ -1,0 +1,132 @@
+//! The protocol's methods. Each changes the documents before its first `await`, so edits apply in order.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::json;
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::*;
+use tower_lsp_server::{Client, LanguageServer};
+
+use super::capabilities::Abilities;
+use super::deferred::Deferred;
+use super::open_document::{OpenDocument, file_path};
+use super::workspace::{Session, TYPING_PAUSE, Workspace};
+use super::{actions, hints, hover, symbols};
+use crate::settings;
+
+pub struct Backend {
+    workspace: Arc<Workspace>,
+}
+
+impl Backend {
+    pub fn new(client: Client) -> Self {
+        Self { workspace: Arc::new(Workspace::new(client)) }
+    }
+}
+
+impl LanguageServer for Backend {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let abilities = Abilities::of(&params.capabilities);
+        #[expect(deprecated, reason = "clients without workspace folders still send it")]
+        let folders = params.workspace_folders.map_or(Vec::from_iter(params.root_uri), |folders| {
+            folders.into_iter().map(|folder| folder.uri).collect()
+        });
+        self.workspace
+            .session
+            .get_or_init(|| Session { abilities, folders: folders.iter().filter_map(file_path).collect() });
+        let server_info =
+            Some(ServerInfo { name: "reqlens".into(), version: Some(env!("CARGO_PKG_VERSION").into()) });
+        Ok(InitializeResult { capabilities: abilities.offer(), server_info, ..Default::default() })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        if self.workspace.abilities().watches_files {
+            let watch = Registration {
+                id: "settings".into(),
+                method: "workspace/didChangeWatchedFiles".into(),
+                register_options: Some(
+                    json!({"watchers": [{"globPattern": format!("**/{}", settings::FILE_NAME)}]}),
+                ),
+            };
+            let client = self.workspace.client.clone();
+            tokio::spawn(async move { client.register_capability(vec![watch]).await });
+        }
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        self.workspace.documents().values_mut().for_each(OpenDocument::supersede);
+        Ok(())
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        let Some(open) = OpenDocument::new(params.text_document, self.workspace.abilities().unit) else {
+            return;
+        };
+        if let Some(mut replaced) = self.workspace.documents().insert(open.uri.clone(), open.clone()) {
+            replaced.supersede();
+        }
+        self.workspace.review(open, Duration::ZERO);
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        if let Some(open) = self.workspace.documents().get_mut(&params.text_document.uri) {
+            open.change(params.text_document.version, params.content_changes);
+            self.workspace.review(open.clone(), TYPING_PAUSE);
+        }
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        let Some(mut closed) = self.workspace.documents().remove(&params.text_document.uri) else { return };
+        closed.supersede();
+        self.workspace.client.publish_diagnostics(closed.uri, Vec::new(), None).await;
+    }
+
+    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
+        self.workspace.review_all();
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.workspace
+            .answer(&params.text_document.uri, move |editable| Some(hints::within(&editable, params.range)))
+            .await
+    }
+
+    async fn inlay_hint_resolve(&self, hint: InlayHint) -> Result<InlayHint> {
+        let Some(deferred) = Deferred::from_data(&hint.data) else { return Ok(hint) };
+        let resolved = self
+            .workspace
+            .answer(&deferred.uri.clone(), move |editable| hints::resolve(&editable, &deferred));
+        resolved.await?.ok_or_else(Error::content_modified)
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        self.workspace
+            .answer(&text_document.uri, move |editable| hover::at(&editable.into_snapshot(), position))
+            .await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let CodeActionParams { text_document, range, context, .. } = params;
+        self.workspace
+            .answer(&text_document.uri, move |editable| Some(actions::within(&editable, range, &context)))
+            .await
+    }
+
+    async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
+        let Some(deferred) = Deferred::from_data(&action.data) else { return Ok(action) };
+        let resolved = self
+            .workspace
+            .answer(&deferred.uri.clone(), move |editable| actions::resolve(&editable, action, &deferred));
+        resolved.await?.ok_or_else(Error::content_modified)
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        self.workspace
+            .answer(&params.text_document.uri, |editable| {
+                Some(symbols::of_document(&editable.into_snapshot()))
+            })
+            .await
+    }
+}

@@ -1,0 +1,55 @@
+use tower_lsp_server::ls_types::{
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
+};
+
+use super::snapshot::Snapshot;
+use crate::document::Span;
+use crate::review::{Finding, Severity};
+
+/// Requirements classified between two looks at whether the work is still wanted.
+const STEP: usize = 32;
+
+/// `None` if the document changes meanwhile.
+pub fn all(snapshot: &Snapshot) -> Option<Vec<Diagnostic>> {
+    if let Some(unreadable) = &snapshot.reading.unreadable {
+        let span = unreadable.offset..unreadable.offset;
+        return Some(vec![diagnostic(snapshot, &span, Severity::Error, "unreadable", &unreadable.cause)]);
+    }
+    let mut items = Vec::new();
+    // A small step runs on this thread alone, which leaves the other cores to the hints.
+    for step in snapshot.requirements().chunks(STEP) {
+        if snapshot.open.is_stale() {
+            return None;
+        }
+        items.extend(snapshot.reading.predictions.classify(step));
+    }
+    Some(snapshot.findings(&items).iter().map(|finding| of_finding(snapshot, finding)).collect())
+}
+
+pub fn of_finding(snapshot: &Snapshot, finding: &Finding) -> Diagnostic {
+    let related = finding.related.as_ref().map(|related| {
+        let location = Location::new(snapshot.open.uri.clone(), snapshot.range(&related.span));
+        vec![DiagnosticRelatedInformation { location, message: related.message.into() }]
+    });
+    Diagnostic {
+        related_information: related,
+        ..diagnostic(snapshot, &finding.span, finding.severity, finding.rule.name, &finding.message)
+    }
+}
+
+fn diagnostic(snapshot: &Snapshot, span: &Span, severity: Severity, code: &str, message: &str) -> Diagnostic {
+    let severity = match severity {
+        Severity::Error => DiagnosticSeverity::ERROR,
+        Severity::Warning => DiagnosticSeverity::WARNING,
+        Severity::Info => DiagnosticSeverity::INFORMATION,
+        Severity::Hint => DiagnosticSeverity::HINT,
+    };
+    Diagnostic {
+        range: snapshot.range(span),
+        severity: Some(severity),
+        code: Some(NumberOrString::String(code.into())),
+        source: Some("reqlens".into()),
+        message: message.into(),
+        ..Default::default()
+    }
+}

@@ -1,0 +1,57 @@
+use tower_lsp_server::ls_types::{InlayHint, InlayHintKind, InlayHintTooltip, Range};
+
+use super::deferred::{Deferred, EAGER_LIMIT};
+use super::markup::percent;
+use super::snapshot::{Editable, Snapshot};
+use crate::analysis::Classified;
+use crate::document::Retag;
+
+pub fn within(editable: &Editable, range: Range) -> Vec<InlayHint> {
+    let snapshot = &editable.snapshot;
+    let span = snapshot.span(range);
+    let mut items = snapshot.classify(|requirement| (span.start..=span.end).contains(&requirement.anchor));
+    items.retain(|item| !item.is_said_by_tag());
+    if snapshot.abilities.resolves_hints && items.len() > EAGER_LIMIT {
+        let data =
+            |item: &Classified| Deferred::data(snapshot, item.requirement.anchor..item.requirement.anchor);
+        return items.iter().map(|item| InlayHint { data: data(item), ..bare(snapshot, item) }).collect();
+    }
+    items.iter().map(|item| whole(editable, item)).collect()
+}
+
+pub fn resolve(editable: &Editable, deferred: &Deferred) -> Option<InlayHint> {
+    let anchor = deferred.span_in(&editable.snapshot)?.start;
+    editable
+        .snapshot
+        .classify(|requirement| requirement.anchor == anchor)
+        .first()
+        .map(|item| whole(editable, item))
+}
+
+fn bare(snapshot: &Snapshot, item: &Classified) -> InlayHint {
+    InlayHint {
+        position: snapshot.position(item.requirement.anchor),
+        label: item.label().into(),
+        kind: Some(InlayHintKind::TYPE),
+        text_edits: None,
+        tooltip: None,
+        padding_left: Some(true),
+        padding_right: None,
+        data: None,
+    }
+}
+
+fn whole(editable: &Editable, item: &Classified) -> InlayHint {
+    let accept = Retag { requirement: item.requirement, class: Some(item.effective()), confirmed: true };
+    let edits = editable.snapshot.text_edits(editable.retag(&[accept]));
+    let declared = item.declared().map(|declared| {
+        format!("Declared {} by its {}. ", declared.class.kind.name(), declared.source.name())
+    });
+    let (kind, confidence) = (item.prediction.kind.name(), percent(item.prediction.confidence));
+    let tooltip = format!("{}The model reads it as {kind} ({confidence}).", declared.unwrap_or_default());
+    InlayHint {
+        text_edits: Some(edits).filter(|edits| !edits.is_empty()),
+        tooltip: Some(InlayHintTooltip::String(tooltip)),
+        ..bare(&editable.snapshot, item)
+    }
+}

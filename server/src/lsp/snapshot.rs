@@ -1,0 +1,105 @@
+//! What a request is answered from: one revision of one document.
+
+use std::sync::Arc;
+
+use tower_lsp_server::ls_types as lsp;
+
+use super::capabilities::Abilities;
+use super::open_document::{OpenDocument, Reading};
+use crate::analysis::Classified;
+use crate::document::{Edit, Requirement, Retag, Span};
+use crate::positions::Position;
+use crate::review::{Finding, Review};
+
+pub struct Snapshot {
+    pub open: OpenDocument,
+    pub reading: Arc<Reading>,
+    pub abilities: Abilities,
+}
+
+/// A snapshot with the reader that made it, which alone can edit it. Other requests wait while it lives.
+pub struct Editable {
+    pub snapshot: Snapshot,
+    pub memory: tokio::sync::OwnedMutexGuard<super::open_document::Memory>,
+}
+
+impl Snapshot {
+    pub fn requirements(&self) -> &[Requirement] {
+        &self.reading.document.requirements
+    }
+
+    /// Classifies these requirements alone, so that what is on screen comes first.
+    pub fn classify(&self, wanted: impl Fn(&Requirement) -> bool) -> Vec<Classified<'_>> {
+        self.reading
+            .predictions
+            .classify(self.requirements().iter().filter(|requirement| wanted(requirement)))
+    }
+
+    /// The requirements that a span touches or, failing that, those on its lines.
+    pub fn at(&self, span: &Span) -> Vec<Classified<'_>> {
+        let touching = |span: &Span| {
+            self.classify(|requirement| {
+                let places = [
+                    Some(&requirement.span),
+                    requirement.id.as_ref().map(|id| &id.span),
+                    requirement.tag.as_ref().map(|tag| &tag.span),
+                ];
+                places.into_iter().flatten().any(|place| touch(place, span))
+            })
+        };
+        let exact = touching(span);
+        if !exact.is_empty() {
+            return exact;
+        }
+        let [first, last] = [span.start, span.end].map(|offset| self.open.lines.position(offset).line);
+        let lines = [(first, 0), (last, u32::MAX as usize)]
+            .map(|(line, column)| self.open.lines.offset(Position { line, column }));
+        if lines[1] - lines[0] <= span.len() + NEAR { touching(&(lines[0]..lines[1])) } else { Vec::new() }
+    }
+
+    pub fn findings(&self, items: &[Classified]) -> Vec<Finding> {
+        let line_of = &|offset| self.open.lines.shown(offset).0;
+        Review { items, settings: &self.reading.settings, require_tags: false, line_of }.findings()
+    }
+
+    pub fn position(&self, offset: usize) -> lsp::Position {
+        let Position { line, column } = self.open.lines.position(offset);
+        lsp::Position::new(line as u32, column as u32)
+    }
+
+    pub fn range(&self, span: &Span) -> lsp::Range {
+        lsp::Range::new(self.position(span.start), self.position(span.end))
+    }
+
+    pub fn span(&self, range: lsp::Range) -> Span {
+        let [start, end] = [range.start, range.end].map(|end| self.open.lines.offset(position(end)));
+        start.min(end)..start.max(end)
+    }
+
+    pub fn text_edits(&self, edits: Vec<Edit>) -> Vec<lsp::TextEdit> {
+        edits.into_iter().map(|edit| lsp::TextEdit::new(self.range(&edit.span), edit.replacement)).collect()
+    }
+}
+
+/// A line that is longer than this by far, as in ReqIF without line breaks, says nothing about what is near.
+const NEAR: usize = 2000;
+
+impl Editable {
+    /// Lets other requests go on.
+    pub fn into_snapshot(self) -> Snapshot {
+        self.snapshot
+    }
+
+    pub fn retag(&self, changes: &[Retag]) -> Vec<Edit> {
+        let reading = &self.snapshot.reading;
+        self.memory.reader.retag(&reading.source, changes, &reading.options)
+    }
+}
+
+pub fn position(position: lsp::Position) -> Position {
+    Position { line: position.line as usize, column: position.character as usize }
+}
+
+pub fn touch(a: &Span, b: &Span) -> bool {
+    a.start <= b.end && b.start <= a.end
+}

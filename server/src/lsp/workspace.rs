@@ -1,0 +1,135 @@
+//! The open documents, their settings, and the background work on them.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+use tower_lsp_server::ls_types::{MessageType, Uri};
+use tower_lsp_server::{Client, jsonrpc};
+
+use super::capabilities::Abilities;
+use super::diagnostics;
+use super::open_document::OpenDocument;
+use super::snapshot::{Editable, Snapshot};
+use crate::settings::{Settings, SettingsStore};
+
+/// Diagnostics wait for a pause in the typing; hints do not.
+pub const TYPING_PAUSE: Duration = Duration::from_millis(60);
+
+pub struct Workspace {
+    pub client: Client,
+    pub session: OnceLock<Session>,
+    documents: Mutex<FxHashMap<Uri, OpenDocument>>,
+    settings: SettingsStore,
+    /// Shown once, not at every keystroke.
+    settings_fault: Mutex<String>,
+}
+
+#[derive(Default)]
+pub struct Session {
+    pub abilities: Abilities,
+    /// The first one's settings apply to unsaved buffers.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Workspace {
+    pub fn new(client: Client) -> Self {
+        Self {
+            client,
+            session: OnceLock::new(),
+            documents: Mutex::default(),
+            settings: SettingsStore::default(),
+            settings_fault: Mutex::default(),
+        }
+    }
+
+    pub fn abilities(&self) -> Abilities {
+        self.session.get().map(|session| session.abilities).unwrap_or_default()
+    }
+
+    pub fn documents(&self) -> MutexGuard<'_, FxHashMap<Uri, OpenDocument>> {
+        self.documents.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Answers from the document as it is now, off the message thread. A panic fails this request alone.
+    pub async fn answer<T: Send + 'static>(
+        self: &Arc<Self>,
+        uri: &Uri,
+        answer: impl FnOnce(Editable) -> Option<T> + Send + 'static,
+    ) -> jsonrpc::Result<Option<T>> {
+        let Some(open) = self.documents().get(uri).cloned() else { return Ok(None) };
+        self.work_on(open, answer).await
+    }
+
+    /// Publishes the diagnostics after `delay`, unless the document changes first.
+    pub fn review(self: &Arc<Self>, open: OpenDocument, delay: Duration) {
+        let workspace = Arc::clone(self);
+        tokio::spawn(async move {
+            tokio::time::sleep(delay).await;
+            if open.is_stale() {
+                return;
+            }
+            let reviewed =
+                workspace.work_on(open.clone(), |editable| diagnostics::all(&editable.into_snapshot()));
+            if let Ok(Some(diagnostics)) = reviewed.await
+                && !open.is_stale()
+            {
+                workspace.client.publish_diagnostics(open.uri, diagnostics, Some(open.version)).await;
+            }
+        });
+    }
+
+    /// After a change of settings.
+    pub fn review_all(self: &Arc<Self>) {
+        for open in self.documents().values_mut() {
+            open.supersede();
+            self.review(open.clone(), Duration::ZERO);
+        }
+        if self.abilities().refreshes_hints {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.inlay_hint_refresh().await });
+        }
+    }
+
+    async fn work_on<T: Send + 'static>(
+        self: &Arc<Self>,
+        open: OpenDocument,
+        work: impl FnOnce(Editable) -> T + Send + 'static,
+    ) -> jsonrpc::Result<T> {
+        let mut memory = Arc::clone(&open.memory).lock_owned().await;
+        let workspace = Arc::clone(self);
+        let task = tokio::task::spawn_blocking(move || {
+            let settings = workspace.settings_for(&open);
+            let unwatched_change =
+                memory.has_other_settings(&settings) && !workspace.abilities().watches_files;
+            let snapshot =
+                Snapshot { reading: memory.read(&open, settings), open, abilities: workspace.abilities() };
+            if unwatched_change {
+                workspace.review_all();
+            }
+            work(Editable { snapshot, memory })
+        });
+        task.await.map_err(|_| jsonrpc::Error::internal_error())
+    }
+
+    fn settings_for(&self, open: &OpenDocument) -> Arc<Settings> {
+        let first_folder =
+            self.session.get().and_then(|session| session.folders.first()).map(PathBuf::as_path);
+        let Some(folder) = open.path.as_ref().and_then(|path| path.parent()).or(first_folder) else {
+            return self.settings.defaults();
+        };
+        self.settings.in_folder(folder).unwrap_or_else(|error| {
+            let message = format!("reqlens uses its default settings until this is corrected. {error:#}");
+            let shown = std::mem::replace(
+                &mut *self.settings_fault.lock().unwrap_or_else(PoisonError::into_inner),
+                message.clone(),
+            );
+            if shown != message {
+                let client = self.client.clone();
+                tokio::spawn(async move { client.show_message(MessageType::ERROR, message).await });
+            }
+            self.settings.defaults()
+        })
+    }
+}

@@ -1,0 +1,34 @@
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::document::TagStyle;
+
+/// The settings of reqlens, from the nearest `reqlens.toml` above a file.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct SettingsFile {
+    /// Files that are specifications whatever they look like, as `.gitignore` patterns.
+    pub include: Vec<String>,
+    /// Files that are never read, as `.gitignore` patterns. This outranks `include`.
+    pub exclude: Vec<String>,
+    /// How tags are written in Markdown. Both forms are always read.
+    pub tag_style: TagStyle,
+    /// Report each requirement that has no tag.
+    pub require_tags: bool,
+    /// A severity, or `off`, for each rule that should not keep its default.
+    pub rules: BTreeMap<String, Level>,
+    /// Your own categories, each with what it means. They become valid in tags.
+    pub categories: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Off,
+    Hint,
+    Info,
+    Warning,
+    Error,
+}
