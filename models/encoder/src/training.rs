@@ -14,6 +14,8 @@ use crate::{Encoder, Network, Outputs};
 const SHARDS: usize = 2;
 const WARM_UP_SHARE: f32 = 0.06;
 const WEIGHT_DECAY: f32 = 0.01;
+/// The head starts from nothing and has far to go, while the layers need only a nudge.
+const HEAD_RATE_FACTOR: f32 = 20.0;
 const BETAS: (f32, f32) = (0.9, 0.99);
 
 /// Where a loss writes its gradient for each of one sentence's [`Outputs`]. All start at zero.
@@ -114,24 +116,28 @@ impl Trainer {
         let [first, second] = [BETAS.0, BETAS.1].map(|beta| 1.0 / (1.0 - beta.powi(self.step as i32)));
         let moments = self.momentum.parameters().zip(self.variance.parameters());
         let groups: Vec<_> = network.parameters().zip(gradient.parameters()).zip(moments).collect();
-        groups.into_par_iter().for_each(|((weights, gradients), (momenta, variances))| {
-            let values = weights
-                .iter_mut()
-                .zip(gradients.iter_mut())
-                .zip(momenta.iter_mut().zip(variances.iter_mut()));
-            vectorised(
-                #[inline(always)]
-                || {
-                    for ((weight, gradient), (momentum, variance)) in values {
-                        // The tiny terms keep idle moments from decaying into slow, denormal numbers.
-                        let slope = std::mem::take(gradient) * scale + 1e-18;
-                        *momentum = BETAS.0 * *momentum + (1.0 - BETAS.0) * slope;
-                        *variance = BETAS.1 * *variance + (1.0 - BETAS.1) * slope * slope + 1e-30;
-                        let step = *momentum * first / ((*variance * second).sqrt() + 1e-8);
-                        *weight -= rate * (step + WEIGHT_DECAY * *weight);
-                    }
-                },
-            );
-        });
+        let head_from = groups.len() - 2;
+        groups.into_par_iter().enumerate().for_each(
+            |(group, ((weights, gradients), (momenta, variances)))| {
+                let rate = if group < head_from { rate } else { rate * HEAD_RATE_FACTOR };
+                let values = weights
+                    .iter_mut()
+                    .zip(gradients.iter_mut())
+                    .zip(momenta.iter_mut().zip(variances.iter_mut()));
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for ((weight, gradient), (momentum, variance)) in values {
+                            // The tiny terms keep idle moments from decaying into slow, denormal numbers.
+                            let slope = std::mem::take(gradient) * scale + 1e-18;
+                            *momentum = BETAS.0 * *momentum + (1.0 - BETAS.0) * slope;
+                            *variance = BETAS.1 * *variance + (1.0 - BETAS.1) * slope * slope + 1e-30;
+                            let step = *momentum * first / ((*variance * second).sqrt() + 1e-8);
+                            *weight -= rate * (step + WEIGHT_DECAY * *weight);
+                        }
+                    },
+                );
+            },
+        );
     }
 }
