@@ -52,9 +52,8 @@ pub fn within(editable: &Editable, range: Range, context: &CodeActionContext) ->
     actions.into_iter().filter(is_wanted).map(CodeActionOrCommand::CodeAction).collect()
 }
 
-pub fn resolve(editable: &Editable, action: CodeAction, deferred: &Deferred) -> Option<CodeAction> {
-    let edits = suggest(editable, deferred.span_in(&editable.snapshot)?);
-    Some(CodeAction { edit: Some(workspace_edit(&editable.snapshot, edits)), ..action })
+pub fn resolve(editable: &Editable, action: CodeAction, span: &Span) -> CodeAction {
+    CodeAction { edit: Some(workspace_edit(&editable.snapshot, suggest(editable, span))), ..action }
 }
 
 fn for_one(editable: &Editable, item: &Classified) -> Vec<CodeAction> {

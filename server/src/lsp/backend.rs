@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
-use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
@@ -94,10 +94,7 @@ impl LanguageServer for Backend {
 
     async fn inlay_hint_resolve(&self, hint: InlayHint) -> Result<InlayHint> {
         let Some(deferred) = Deferred::from_data(&hint.data) else { return Ok(hint) };
-        let resolved = self
-            .workspace
-            .answer(&deferred.uri.clone(), move |editable| hints::resolve(&editable, &deferred));
-        resolved.await?.ok_or_else(Error::content_modified)
+        self.workspace.resume(deferred, |editable, span| hints::resolve(editable, span.start)).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
@@ -116,10 +113,9 @@ impl LanguageServer for Backend {
 
     async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
         let Some(deferred) = Deferred::from_data(&action.data) else { return Ok(action) };
-        let resolved = self
-            .workspace
-            .answer(&deferred.uri.clone(), move |editable| actions::resolve(&editable, action, &deferred));
-        resolved.await?.ok_or_else(Error::content_modified)
+        self.workspace
+            .resume(deferred, |editable, span| Some(actions::resolve(editable, action, &span)))
+            .await
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {

@@ -13,8 +13,8 @@ pub const EAGER_LIMIT: usize = 100;
 #[derive(Serialize, Deserialize)]
 pub struct Deferred {
     pub uri: Uri,
-    version: i32,
-    span: Span,
+    pub version: i32,
+    pub span: Span,
 }
 
 impl Deferred {
@@ -25,10 +25,5 @@ impl Deferred {
 
     pub fn from_data(data: &Option<Value>) -> Option<Self> {
         Self::deserialize(data.as_ref()?).ok()
-    }
-
-    /// `None` once the document has changed.
-    pub fn span_in(&self, snapshot: &Snapshot) -> Option<&Span> {
-        (snapshot.open.version == self.version).then_some(&self.span)
     }
 }

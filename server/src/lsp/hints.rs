@@ -19,8 +19,7 @@ pub fn within(editable: &Editable, range: Range) -> Vec<InlayHint> {
     items.iter().map(|item| whole(editable, item)).collect()
 }
 
-pub fn resolve(editable: &Editable, deferred: &Deferred) -> Option<InlayHint> {
-    let anchor = deferred.span_in(&editable.snapshot)?.start;
+pub fn resolve(editable: &Editable, anchor: usize) -> Option<InlayHint> {
     editable
         .snapshot
         .classify(|requirement| requirement.anchor == anchor)

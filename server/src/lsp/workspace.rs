@@ -9,9 +9,11 @@ use tower_lsp_server::ls_types::{MessageType, Uri};
 use tower_lsp_server::{Client, jsonrpc};
 
 use super::capabilities::Abilities;
+use super::deferred::Deferred;
 use super::diagnostics;
 use super::open_document::OpenDocument;
 use super::snapshot::{Editable, Snapshot};
+use crate::document::Span;
 use crate::settings::{Settings, SettingsStore};
 
 /// Diagnostics wait for a pause in the typing; hints do not.
@@ -60,6 +62,19 @@ impl Workspace {
     ) -> jsonrpc::Result<Option<T>> {
         let Some(open) = self.documents().get(uri).cloned() else { return Ok(None) };
         self.work_on(open, answer).await
+    }
+
+    /// Finishes deferred work, unless the document has changed since.
+    pub async fn resume<T: Send + 'static>(
+        self: &Arc<Self>,
+        deferred: Deferred,
+        work: impl FnOnce(&Editable, Span) -> Option<T> + Send + 'static,
+    ) -> jsonrpc::Result<T> {
+        let Deferred { uri, version, span } = deferred;
+        let answer = self.answer(&uri, move |editable| {
+            (editable.snapshot.open.version == version).then(|| work(&editable, span))?
+        });
+        answer.await?.ok_or_else(jsonrpc::Error::content_modified)
     }
 
     /// Publishes the diagnostics after `delay`, unless the document changes first.
