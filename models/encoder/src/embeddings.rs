@@ -1,6 +1,6 @@
 use crate::Norm;
 
-/// The frozen input layer.
+/// The input layer. Training changes at most its words.
 #[derive(Clone, Debug)]
 pub struct Embeddings {
     /// A row for each token.
@@ -25,6 +25,15 @@ impl Embeddings {
     }
 
     pub(crate) fn forward(&self, sentences: &[&[u32]]) -> Vec<f32> {
+        self.norm.forward(&self.sums(sentences))
+    }
+
+    /// Turns the output's gradient into that of each token's word.
+    pub(crate) fn backward(&self, sentences: &[&[u32]], errors: &mut [f32]) {
+        self.norm.backward(&self.sums(sentences), errors, &mut self.norm.clone());
+    }
+
+    fn sums(&self, sentences: &[&[u32]]) -> Vec<f32> {
         let mut states = Vec::new();
         for sentence in sentences {
             assert!(
@@ -36,6 +45,6 @@ impl Embeddings {
                 states.extend(self.word(token).iter().zip(position).map(|(word, position)| word + position));
             }
         }
-        self.norm.forward(&states)
+        states
     }
 }

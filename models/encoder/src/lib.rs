@@ -1,5 +1,5 @@
-//! A trainable BERT encoder for the CPU. Sentences are packed without padding, the word embeddings stay
-//! frozen, and the backward pass is written out, so that nearly all the time goes to matrix products.
+//! A trainable BERT encoder for the CPU. Sentences are packed without padding and the backward pass is
+//! written out, so that nearly all the time goes to matrix products.
 
 mod attention;
 mod embeddings;
@@ -10,6 +10,7 @@ mod network;
 mod norm;
 mod pretrained;
 mod training;
+mod word_training;
 
 pub use embeddings::Embeddings;
 pub use layer::Layer;

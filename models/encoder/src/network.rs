@@ -17,7 +17,7 @@ pub struct Encoder {
     pub network: Network,
 }
 
-/// All that training changes.
+/// The layers and the head.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Network {
     pub layers: Vec<Layer>,
@@ -66,14 +66,15 @@ impl Encoder {
         batches.collect()
     }
 
-    /// Adds the gradient of the batch's summed loss to `gradient`, and returns that loss.
+    /// Adds the gradient of the batch's summed loss to `gradient`, and returns that loss with the
+    /// gradient of the embeddings' output.
     pub(crate) fn accumulate(
         &self,
         batch: &[&[u32]],
         mut dropout: Dropout,
         loss: impl Fn(usize, Outputs, Gradients) -> f32,
         gradient: &mut Network,
-    ) -> f32 {
+    ) -> (f32, Vec<f32>) {
         let Network { layers, head } = &self.network;
         let hidden = self.embeddings.hidden();
         let lengths: Vec<usize> = batch.iter().map(|sentence| sentence.len()).collect();
@@ -110,7 +111,7 @@ impl Encoder {
                 add_scaled(&mut errors, &to_tokens, 1.0);
             }
         }
-        total
+        (total, errors)
     }
 
     fn is_pooled(&self) -> bool {

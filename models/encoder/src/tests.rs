@@ -59,7 +59,7 @@ fn gradients_match_finite_differences() {
                 let mut moved = encoder.clone();
                 let weights = moved.network.parameters().nth(group).unwrap();
                 reqlens_runtime::kernels::add_scaled(weights, slopes, distance / length);
-                moved.accumulate(&SENTENCES, dropout, loss, &mut encoder.network.zeros())
+                moved.accumulate(&SENTENCES, dropout, loss, &mut encoder.network.zeros()).0
             };
             let measured = (moved(0.01) - moved(-0.01)) / 0.02;
             assert!(

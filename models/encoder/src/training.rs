@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use bincode::{Decode, Encode};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -8,6 +10,7 @@ use rten_simd::SimdOp;
 use rten_vecmath::SumSquare;
 
 use crate::layer::Dropout;
+use crate::word_training::WordTrainer;
 use crate::{Encoder, Network, Outputs};
 
 /// A batch is split this many ways whatever the machine, so that results do not depend on its cores.
@@ -43,11 +46,24 @@ pub struct Trainer {
     step: usize,
     momentum: Network,
     variance: Network,
+    words: Option<WordTrainer>,
 }
 
 impl Trainer {
     pub fn new(encoder: &Encoder, rows: usize, schedule: Schedule) -> Self {
-        Self { schedule, rows, step: 0, momentum: encoder.network.zeros(), variance: encoder.network.zeros() }
+        Self {
+            schedule,
+            rows,
+            step: 0,
+            momentum: encoder.network.zeros(),
+            variance: encoder.network.zeros(),
+            words: None,
+        }
+    }
+
+    /// Trains the word embeddings too, which otherwise stay as they are.
+    pub fn with_words(self, learning_rate: f32) -> Self {
+        Self { words: Some(WordTrainer::new(learning_rate)), ..self }
     }
 
     pub fn steps_done(&self) -> usize {
@@ -86,13 +102,33 @@ impl Trainer {
                 let batch: Vec<&[u32]> = rows.iter().map(|&row| sentences[row].as_ref()).collect();
                 let dropout =
                     Dropout { rate: dropout, seed: (seed as u32) << 24 ^ (step * SHARDS + shard) as u32 };
-                encoder.accumulate(&batch, dropout, |at, outputs, to| loss(rows[at], outputs, to), gradient)
+                let (loss, mut errors) = encoder.accumulate(
+                    &batch,
+                    dropout,
+                    |at, outputs, to| loss(rows[at], outputs, to),
+                    gradient,
+                );
+                if self.words.is_some() {
+                    encoder.embeddings.backward(&batch, &mut errors);
+                }
+                (loss, (batch.concat(), errors))
             });
-            total += shards.collect::<Vec<f32>>().iter().sum::<f32>();
+            let (losses, word_errors): (Vec<f32>, Vec<_>) = shards.unzip();
+            total += losses.iter().sum::<f32>();
+            let pace = self.pace();
+            if let Some(words) = &mut self.words {
+                words.update(Arc::make_mut(&mut encoder.embeddings), &word_errors, pace);
+            }
             seen += rows.len();
             self.update(&mut encoder.network, &mut gradients, rows.len());
         }
         total / seen.max(1) as f32
+    }
+
+    /// The share of the peak learning rate at this step.
+    fn pace(&self) -> f32 {
+        let progress = (self.step as f32 + 0.5) / self.steps() as f32;
+        (progress / WARM_UP_SHARE).min((1.0 - progress) / (1.0 - WARM_UP_SHARE))
     }
 
     /// Applies the mean gradient, clipped to unit length, and leaves `gradients` at zero.
@@ -109,10 +145,8 @@ impl Trainer {
             gradient.parameters().map(|values| SumSquare::new(values).dispatch()).sum::<f32>().sqrt();
         let scale = 1.0 / length.max(rows as f32);
 
+        let rate = self.schedule.learning_rate * self.pace();
         self.step += 1;
-        let progress = (self.step as f32 - 0.5) / self.steps() as f32;
-        let rate = self.schedule.learning_rate
-            * (progress / WARM_UP_SHARE).min((1.0 - progress) / (1.0 - WARM_UP_SHARE));
         let [first, second] = [BETAS.0, BETAS.1].map(|beta| 1.0 / (1.0 - beta.powi(self.step as i32)));
         let moments = self.momentum.parameters().zip(self.variance.parameters());
         let groups: Vec<_> = network.parameters().zip(gradient.parameters()).zip(moments).collect();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
-use reqlens_encoder::{Encoder, Narrowing, Schedule};
+use reqlens_encoder::{Encoder, Narrowing, Schedule, Trainer};
 use reqlens_runtime::{Calibration, Model, Prediction, outputs};
 
 use super::checkpoint::Stage;
@@ -52,6 +52,8 @@ pub struct BuildModel {
     teacher_epochs: usize,
     #[arg(long, default_value_t = 1.5e-4)]
     teacher_rate: f32,
+    #[arg(long, default_value_t = 0.003)]
+    teacher_word_rate: f32,
     /// Score the teacher and stop.
     #[arg(long)]
     teacher_only: bool,
@@ -69,6 +71,8 @@ pub struct BuildModel {
     student_epochs: usize,
     #[arg(long, default_value_t = 6e-4)]
     student_rate: f32,
+    #[arg(long, default_value_t = 0.01)]
+    student_word_rate: f32,
 }
 
 impl BuildModel {
@@ -126,8 +130,13 @@ impl BuildModel {
             dropout: 0.1,
             seed: self.seed,
         };
-        let stage = Stage::new(&self.work, "teacher", (&self.teacher, &sentences, &targets, schedule))?;
-        stage.train(teacher, &sentences, schedule, |row, outputs, to| {
+        let stage = Stage::new(
+            &self.work,
+            "teacher",
+            (&self.teacher, &sentences, &targets, schedule, self.teacher_word_rate),
+        )?;
+        let trainer = Trainer::new(teacher, sentences.len(), schedule).with_words(self.teacher_word_rate);
+        stage.train(teacher, &sentences, trainer, |row, outputs, to| {
             targets[row].loss(outputs.logits, to.logits)
         })?;
         Ok(stage)
@@ -145,8 +154,12 @@ impl BuildModel {
             dropout: 0.05,
             seed: self.seed,
         };
-        let stage = after.then("student", (&self.layers, self.heads, self.feed_forward, schedule))?;
-        stage.train(&mut student, lessons, schedule, |row, outputs, to| lessons[row].loss(outputs, to))?;
+        let stage = after.then(
+            "student",
+            (&self.layers, self.heads, self.feed_forward, schedule, self.student_word_rate),
+        )?;
+        let trainer = Trainer::new(&student, lessons.len(), schedule).with_words(self.student_word_rate);
+        stage.train(&mut student, lessons, trainer, |row, outputs, to| lessons[row].loss(outputs, to))?;
         Ok(student)
     }
 }

@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{BufReader, BufWriter};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use bincode::config::standard;
 use bincode::{Decode, Encode};
-use reqlens_encoder::{Encoder, Gradients, Outputs, Schedule, Trainer};
+use reqlens_encoder::{Encoder, Gradients, Outputs, Trainer};
 
 use super::examples::text_hash;
 
@@ -47,17 +48,16 @@ impl Stage {
         &self,
         encoder: &mut Encoder,
         sentences: &[impl AsRef<[u32]> + Sync],
-        schedule: Schedule,
+        mut trainer: Trainer,
         loss: impl Fn(usize, Outputs, Gradients) -> f32 + Sync,
     ) -> Result<()> {
-        let mut trainer = Trainer::new(encoder, sentences.len(), schedule);
         if let Some(stored) = self.load()? {
-            (encoder.network, trainer) = stored;
+            (encoder.network, Arc::make_mut(&mut encoder.embeddings).words, trainer) = stored;
         }
         let (start, steps) = (Instant::now(), trainer.steps());
         while trainer.steps_done() < steps {
             let loss = trainer.train(encoder, sentences, steps.div_ceil(CHECKPOINTS_PER_RUN), &loss);
-            self.store((&encoder.network, &trainer))?;
+            self.store((&encoder.network, &encoder.embeddings.words, &trainer))?;
             eprintln!(
                 "{}: step {} of {steps}, loss {loss:.3}, {:.0?}",
                 self.name,
