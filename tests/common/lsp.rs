@@ -29,13 +29,20 @@ impl Client {
     pub fn with(capabilities: Value, folder: Option<&Path>) -> Self {
         let mut client = Self::uninitialised();
         let root = folder.and_then(tower_lsp_server::ls_types::Uri::from_file_path);
-        client.capabilities = client.request("initialize", json!({"capabilities": capabilities, "rootUri": root}))["capabilities"].take();
+        client.capabilities = client
+            .request("initialize", json!({"capabilities": capabilities, "rootUri": root}))["capabilities"]
+            .take();
         client.notify("initialized", json!({}));
         client
     }
 
     pub fn uninitialised() -> Self {
-        let mut server = Command::new(super::REQLENS).args(["server", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = Command::new(super::REQLENS)
+            .args(["server", "--stdio"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, messages) = channel();
         std::thread::spawn(move || {
@@ -43,13 +50,22 @@ impl Client {
             while output.read_line(&mut header).is_ok_and(|read| read > 0) {
                 let length: usize = header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap();
                 let mut body = vec![0; "\r\n".len() + length];
-                if output.read_exact(&mut body).is_err() || sender.send(serde_json::from_slice(&body).unwrap()).is_err() {
+                if output.read_exact(&mut body).is_err()
+                    || sender.send(serde_json::from_slice(&body).unwrap()).is_err()
+                {
                     break;
                 }
                 header.clear();
             }
         });
-        Self { input: server.stdin.take(), server, capabilities: Value::Null, messages, unread: VecDeque::new(), last_id: 0 }
+        Self {
+            input: server.stdin.take(),
+            server,
+            capabilities: Value::Null,
+            messages,
+            unread: VecDeque::new(),
+            last_id: 0,
+        }
     }
 
     pub fn send(&mut self, body: &str) {
@@ -90,12 +106,18 @@ impl Client {
 
     pub fn open(&mut self, uri: &str, text: &str) {
         let language = if uri.contains(".reqif") { "xml" } else { "markdown" };
-        self.notify("textDocument/didOpen", json!({"textDocument": {"uri": uri, "languageId": language, "version": 1, "text": text}}));
+        self.notify(
+            "textDocument/didOpen",
+            json!({"textDocument": {"uri": uri, "languageId": language, "version": 1, "text": text}}),
+        );
     }
 
     pub fn change(&mut self, uri: &str, version: usize, range: Value, text: &str) {
         let change = json!({"range": range, "text": text});
-        self.notify("textDocument/didChange", json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [change]}));
+        self.notify(
+            "textDocument/didChange",
+            json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [change]}),
+        );
     }
 
     pub fn close(&mut self, uri: &str) {
@@ -108,7 +130,8 @@ impl Client {
     }
 
     pub fn diagnostics_of_version(&mut self, uri: &str, version: usize) -> Vec<Value> {
-        let published = |message: &Value| message["params"]["uri"] == uri && message["params"]["version"] == version;
+        let published =
+            |message: &Value| message["params"]["uri"] == uri && message["params"]["version"] == version;
         list(self.wait_for(published)["params"]["diagnostics"].take())
     }
 
@@ -121,11 +144,17 @@ impl Client {
     }
 
     pub fn hover(&mut self, uri: &str, line: usize, character: usize) -> Value {
-        self.request("textDocument/hover", json!({"textDocument": {"uri": uri}, "position": {"line": line, "character": character}}))
+        self.request(
+            "textDocument/hover",
+            json!({"textDocument": {"uri": uri}, "position": {"line": line, "character": character}}),
+        )
     }
 
     pub fn actions(&mut self, uri: &str, range: Value) -> Vec<Value> {
-        list(self.request("textDocument/codeAction", json!({"textDocument": {"uri": uri}, "range": range, "context": {"diagnostics": []}})))
+        list(self.request(
+            "textDocument/codeAction",
+            json!({"textDocument": {"uri": uri}, "range": range, "context": {"diagnostics": []}}),
+        ))
     }
 }
 
@@ -159,11 +188,17 @@ pub fn apply_action(text: &str, actions: &[Value], title: &str) -> String {
 pub fn apply_edits(text: &str, edits: &Value) -> String {
     let mut units: Vec<u16> = text.encode_utf16().collect();
     let (feed, carriage) = (u16::from(b'\n'), u16::from(b'\r'));
-    let ends = (0..units.len()).filter(|&at| units[at] == feed || (units[at] == carriage && units.get(at + 1) != Some(&feed)));
+    let ends = (0..units.len())
+        .filter(|&at| units[at] == feed || (units[at] == carriage && units.get(at + 1) != Some(&feed)));
     let starts: Vec<usize> = [0].into_iter().chain(ends.map(|end| end + 1)).collect();
-    let offset = |position: &Value| starts[position["line"].as_u64().unwrap() as usize] + position["character"].as_u64().unwrap() as usize;
+    let offset = |position: &Value| {
+        starts[position["line"].as_u64().unwrap() as usize] + position["character"].as_u64().unwrap() as usize
+    };
     for edit in edits.as_array().unwrap().iter().rev() {
-        units.splice(offset(&edit["range"]["start"])..offset(&edit["range"]["end"]), edit["newText"].as_str().unwrap().encode_utf16());
+        units.splice(
+            offset(&edit["range"]["start"])..offset(&edit["range"]["end"]),
+            edit["newText"].as_str().unwrap().encode_utf16(),
+        );
     }
     String::from_utf16(&units).unwrap()
 }

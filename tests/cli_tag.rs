@@ -1,0 +1,112 @@
+mod common;
+
+use common::{Project, SPEC, column};
+use serde_json::json;
+
+#[test]
+fn tagging_settles_at_once_and_comes_off_whole_however_the_file_was_saved() {
+    let spec = SPEC.replace("a bike", "a 🚲 in Şişli");
+    let marked = format!("\u{feff}{spec}");
+    let forms: [Vec<u8>; 7] = [
+        spec.clone().into(),
+        spec.trim_end().into(),
+        spec.replace('\n', "\r\n").into(),
+        spec.replace('\n', "\r").into(),
+        marked.clone().into(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for original in forms {
+        let project = Project::with(&[]);
+        project.write("spec.md", &original);
+        assert_eq!(project.run(&["tag"]).stderr, "spec.md: 5 tags written\n");
+        let rows = project.json(&["classify"]);
+        assert_eq!(column(&rows, "/line"), json!([5, 6, 10, 11, 12]));
+        assert_eq!(
+            rows[2]["tag"],
+            json!({"kind": "non-functional", "categories": ["security"], "subtype": null, "confirmed": false})
+        );
+        let tagged = project.bytes("spec.md");
+        assert_eq!(project.run(&["tag"]).stderr, "");
+        assert_eq!(project.bytes("spec.md"), tagged);
+        project.run(&["tag", "--remove"]);
+        assert_eq!(project.bytes("spec.md"), original);
+    }
+}
+
+#[test]
+fn a_suggestion_is_refreshed_and_a_confirmed_tag_is_kept() {
+    let spec = SPEC.replace("256.", "256. [NFR?: legal]").replace("seconds.", "seconds. [nfr:LEGAL]");
+    let project = Project::with(&[("spec.md", &spec)]);
+    project.run(&["tag"]);
+    assert!(project.read("spec.md").contains("256. [NFR?: security]\n"));
+    project.run(&["tag", "--remove"]);
+    assert_eq!(project.read("spec.md"), SPEC.replace("seconds.", "seconds. [nfr:LEGAL]"));
+}
+
+#[test]
+fn a_diff_or_a_copy_leaves_the_original() {
+    let project = Project::with(&[("spec.md", SPEC), ("reqlens.toml", "tag-style = 'comment'")]);
+    let diff = project.run(&["tag", "--diff"]).stdout;
+    assert!(
+        diff.starts_with("--- spec.md\n+++ spec.md\n") && diff.contains("256. <!-- NFR?: security -->\n"),
+        "{diff}"
+    );
+    project.run(&["tag", "spec.md", "-o", "copy.md"]);
+    assert_eq!(project.read("copy.md").matches("<!--").count(), 5);
+    assert_eq!(project.run(&["tag", "-o", "all.md"]).code, 2);
+    assert_eq!(project.read("spec.md"), SPEC);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn a_link_and_the_permissions_stay() {
+        let project = Project::with(&[("real.md", SPEC)]);
+        std::fs::set_permissions(project.path("real.md"), PermissionsExt::from_mode(0o640)).unwrap();
+        symlink("real.md", project.path("link.md")).unwrap();
+        assert_eq!(project.run(&["tag", "link.md", "real.md"]).code, 0);
+        assert!(project.path("link.md").is_symlink() && project.read("real.md").contains("[NFR?"));
+        assert_eq!(project.path("real.md").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn a_read_only_file_is_refused_and_the_rest_are_done() {
+        let project = Project::with(&[("a.md", SPEC), ("b.md", SPEC)]);
+        std::fs::set_permissions(project.path("a.md"), PermissionsExt::from_mode(0o444)).unwrap();
+        let output = project.run(&["tag"]);
+        assert_eq!(output.code, 2);
+        assert!(output.stderr.contains("cannot write a.md: the file is read-only"));
+        assert!(project.read("a.md") == SPEC && project.read("b.md").contains("[NFR?"));
+    }
+
+    /// A limit on file size fails the write as a full disk does or, unless its signal is ignored, kills the process in it.
+    #[test]
+    fn a_failed_or_killed_write_leaves_the_original() {
+        let spec = format!("{SPEC}\n```\n{}\n```\n", "x".repeat(9000));
+        for (trap, code) in [("trap '' XFSZ;", Some(2)), ("", None)] {
+            let project = Project::with(&[("spec.md", &spec)]);
+            let script = format!("{trap} ulimit -c 0; ulimit -f 4; exec \"$0\" tag");
+            let output = std::process::Command::new("sh")
+                .args(["-c", &script, common::REQLENS])
+                .current_dir(project.root())
+                .output()
+                .unwrap();
+            assert_eq!(output.status.code(), code);
+            assert_eq!(project.read("spec.md"), spec);
+        }
+    }
+
+    #[test]
+    fn a_file_that_changed_meanwhile_is_not_overwritten() {
+        let project = Project::with(&[("spec.md", SPEC)]);
+        let source = reqlens::files::SourceFile::read(&project.path("spec.md")).unwrap();
+        project.write("spec.md", "newer");
+        assert!(source.write(&project.path("spec.md"), vec![Some("tagged".into())]).is_err());
+        assert_eq!(project.read("spec.md"), "newer");
+    }
+}

@@ -1,0 +1,141 @@
+//! Faults that other language servers have had, and the corners of the protocol.
+
+mod common;
+
+use common::lsp::{Client, apply_action, caret, range};
+use common::{SPEC, column};
+use serde_json::{Value, json};
+
+const URI: &str = "file:///specs/dock.md";
+const SENTENCE: &str = "The kiosk shall print a map.";
+
+#[test]
+fn columns_count_in_the_negotiated_unit() {
+    let line = "- 🚲 **FR-1** Cafe\u{301} şubesi: the kiosk shall print a receipt.";
+    for (encoding, length) in
+        [("utf-8", line.len()), ("utf-16", line.encode_utf16().count()), ("utf-32", line.chars().count())]
+    {
+        let mut client = Client::with(json!({"general": {"positionEncodings": ["utf-7", encoding]}}), None);
+        assert_eq!(client.capabilities["positionEncoding"], encoding);
+        client.open(URI, line);
+        assert_eq!(client.hints(URI)[0]["position"]["character"], length);
+        client.change(URI, 2, range(0, length - 8, 0, length - 1), "map");
+        assert_eq!(client.hints(URI)[0]["position"]["character"], length - 4);
+    }
+}
+
+#[test]
+fn every_action_lands_in_its_cell_after_emoji() {
+    let table = "| Mark | Requirement |\n|---|---|\n| 🔒🔒 | The kiosk shall encrypt card data. |\n";
+    let mut client = Client::start();
+    client.open(URI, table);
+    let actions = client.actions(URI, caret(2, 12));
+    assert!(actions.len() > 20);
+    for action in &actions {
+        let edited = apply_action(table, &actions, action["title"].as_str().unwrap());
+        let (start, end) = (edited.find(" [").unwrap(), edited.find(']').unwrap());
+        assert_eq!((&edited[..start], &edited[end + 1..]), (table.strip_suffix(" |\n").unwrap(), " |\n"));
+    }
+}
+
+#[test]
+fn hover_works_at_every_column() {
+    let mut client = Client::start();
+    client.open(URI, "## Non-functional requirements\n- **Güvenlik** — İşlem\t✘ 🔒 kayıtları şifrelenmelidir.\n- **性能**：开锁不超过两秒");
+    for (line, character) in
+        [1, 2].into_iter().flat_map(|line| (0..60).map(move |character| (line, character)))
+    {
+        assert!(client.hover(URI, line, character)["contents"].is_object());
+    }
+}
+
+#[test]
+fn an_edit_keeps_the_line_ends() {
+    for end in ["\r\n", "\r"] {
+        let text = format!("## Security{end}{end}- The kiosk shall lock after{end}  five wrong PINs.");
+        let mut client = Client::start();
+        client.open(URI, &text);
+        assert_eq!(
+            apply_action(&text, &client.actions(URI, caret(2, 5)), "Tag as NFR · safety"),
+            format!("{text} [NFR: safety]")
+        );
+    }
+}
+
+#[test]
+fn a_long_file_keeps_up_with_a_burst_of_edits() {
+    let mut client = Client::start();
+    client.open(
+        URI,
+        &(0..12_000)
+            .map(|n| format!("- **NFR-{n}** Dock {n} shall answer in < 2 s for > 50 riders.\n"))
+            .collect::<String>(),
+    );
+    (2..52).for_each(|version| client.change(URI, version, caret(0, 16), "x"));
+    assert_eq!(client.hover(URI, 0, 20)["range"]["end"]["character"], 58 + 50);
+}
+
+#[test]
+fn unsaved_buffers_and_odd_uris_work() {
+    let mut client = Client::start();
+    for uri in [
+        "untitled:Untitled-1",
+        "file:///specs/%C4%B0%C5%9F%20plan%C4%B1%20%232.md",
+        "file:///specs/[draft] café.md",
+        "file://",
+    ] {
+        client.open(uri, SENTENCE);
+        client.change(uri, 2, caret(0, 0), "\n");
+        assert_eq!(column(&client.hints(uri), "/position/line"), json!([1]), "{uri}");
+    }
+    client.open("", SENTENCE);
+    assert!(client.hover("untitled:Untitled-1", 1, 5).is_object());
+}
+
+#[test]
+fn reopening_publishes_again() {
+    let mut client = Client::start();
+    for _ in 0..2 {
+        client.open(URI, SPEC);
+        assert_eq!(client.diagnostics(URI).len(), 1);
+        client.close(URI);
+        assert!(client.diagnostics(URI).is_empty());
+    }
+}
+
+#[test]
+fn failing_requests_leave_it_running() {
+    let mut client = Client::uninitialised();
+    let hover = json!({"textDocument": {"uri": URI}, "position": {"line": 0, "character": 0}});
+    assert_eq!(client.call("textDocument/hover", hover)["error"]["code"], -32002);
+    client.request("initialize", json!({"capabilities": {}}));
+    assert_eq!(client.call("no/such", json!({}))["error"]["code"], -32601);
+    assert_eq!(client.call("textDocument/hover", json!({"position": 3}))["error"]["code"], -32602);
+    client.send("{not json");
+    assert_eq!(client.wait_for(|message| message["error"].is_object())["error"]["code"], -32700);
+    client.change(URI, 2, caret(0, 0), "never opened");
+    assert!(client.hover(URI, 0, 0).is_null());
+    client.open(URI, SENTENCE);
+    client.change(URI, 2, range(9, 9, 0, 999), "\n");
+    assert_eq!(client.hints(URI).len(), 1);
+}
+
+#[test]
+fn the_exit_code_says_whether_shutdown_came_first() {
+    for (shuts_down, code) in [(true, 0), (false, 1)] {
+        let mut client = Client::start();
+        if shuts_down {
+            client.request("shutdown", Value::Null);
+        }
+        client.notify("exit", Value::Null);
+        assert_eq!(client.server.wait().unwrap().code(), Some(code));
+    }
+}
+
+#[test]
+fn it_ends_when_the_client_vanishes() {
+    let mut client = Client::start();
+    client.open(URI, SPEC);
+    client.input = None;
+    assert_eq!(client.server.wait().unwrap().code(), Some(1));
+}
