@@ -72,7 +72,7 @@ fn a_long_file_keeps_up_with_a_burst_of_edits() {
             .collect::<String>(),
     );
     (2..52).for_each(|version| client.change(URI, version, caret(0, 16), "x"));
-    assert_eq!(client.hover(URI, 0, 20)["range"]["end"]["character"], 58 + 50);
+    assert_eq!(client.hover(URI, 0, 20)["range"]["end"]["character"], 57 + 50);
 }
 
 #[test]
@@ -118,6 +118,19 @@ fn failing_requests_leave_it_running() {
     client.open(URI, SENTENCE);
     client.change(URI, 2, range(9, 9, 0, 999), "\n");
     assert_eq!(client.hints(URI).len(), 1);
+}
+
+#[test]
+fn half_an_emoji_is_one_character() {
+    let mut client = Client::start();
+    client.open(URI, SENTENCE);
+    let change = json!({"textDocument": {"uri": URI, "version": 2}, "contentChanges": [{"range": caret(0, 22), "text": "HALF🚲 "}]});
+    client.send(
+        &json!({"jsonrpc": "2.0", "method": "textDocument/didChange", "params": change})
+            .to_string()
+            .replace("HALF", "\\ud83d"),
+    );
+    assert_eq!(client.hints(URI)[0]["position"]["character"], SENTENCE.len() + 4);
 }
 
 #[test]
