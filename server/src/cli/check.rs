@@ -1,10 +1,10 @@
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::findings::{Format, Located};
-use super::job::{Analysed, Job, Paths};
+use super::job::{Job, Paths};
+use super::review::{self, Demands};
 use super::{Outcome, counted, say};
-use crate::review::{Review, Severity};
+use crate::review::Severity;
 
 /// Lints the requirements; exits with 1 on a warning or an error
 #[derive(clap::Args)]
@@ -13,33 +13,21 @@ pub struct Check {
     paths: Paths,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Report each requirement that has no tag
-    #[arg(long)]
-    require_tags: bool,
+    #[command(flatten)]
+    demands: Demands,
 }
 
 impl Check {
     pub fn run(self) -> Result<Outcome> {
         let job = Job::read(&self.paths.paths);
         let analysed = job.classify();
-        let findings: Vec<Located> =
-            analysed.par_iter().flat_map_iter(|document| self.review(document)).collect();
+        let findings = review::findings(&job, &analysed, self.demands)?;
         self.format.print(&findings)?;
         if !findings.is_empty() && matches!(self.format, Format::Full) {
             say(&summary(&findings));
         }
         let failing = findings.iter().any(|located| located.finding.severity >= Severity::Warning);
         Ok(job.outcome.max(if failing { Outcome::Findings } else { Outcome::Clean }))
-    }
-
-    fn review<'a>(&self, document: &'a Analysed<'a>) -> Vec<Located<'a>> {
-        let review = Review {
-            items: &document.items,
-            settings: &document.file.settings,
-            require_tags: self.require_tags,
-            line_of: &|offset| document.lines().shown(offset).0,
-        };
-        review.findings().into_iter().map(|finding| Located { document, finding }).collect()
     }
 }
 

@@ -5,6 +5,7 @@ mod classify;
 mod findings;
 mod job;
 mod listing;
+mod review;
 mod sheet;
 mod tag;
 
