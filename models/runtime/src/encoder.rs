@@ -4,7 +4,7 @@
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_tensor::Matrix;
-use rten_vecmath::{Gelu, MinMax, Quantize};
+use rten_vecmath::{Gelu, MinMax};
 
 use crate::file::{Layer, Linear, Norm, Weights};
 use crate::kernels::{Head, attend, mean_rows, normalise, vectorised};
@@ -124,22 +124,29 @@ struct Products {
 
 impl Products {
     fn load(&mut self, rows: &[f32], width: usize) {
-        self.rows.clear();
-        self.rows.reserve(rows.len());
+        // Adding this rounds a float to a whole number, which is left in its low bits.
+        const ROUNDER: f32 = (1 << 23) as f32;
+        self.rows.resize(rows.len(), 0);
         self.scales.clear();
         self.zero_points.clear();
-        for (row, quantised) in
-            rows.chunks_exact(width).zip(self.rows.spare_capacity_mut().chunks_exact_mut(width))
-        {
+        for (row, quantised) in rows.chunks_exact(width).zip(self.rows.chunks_exact_mut(width)) {
             let (least, most) = MinMax::new(row).dispatch();
-            let scale = ((most.max(0.0) - least.min(0.0)) / 255.0).max(f32::MIN_POSITIVE);
-            let zero_point = (0.5 - least.min(0.0) / scale) as u8;
-            Quantize::new(row, quantised, scale.recip(), zero_point).dispatch();
+            // One step is spare, so that rounding never carries a value out of the byte.
+            let scale = ((most.max(0.0) - least.min(0.0)) / 254.0).max(f32::MIN_POSITIVE);
+            let zero_point = (0.999 - least.min(0.0) / scale) as u8;
+            let (factor, shift) = (scale.recip(), f32::from(zero_point) + ROUNDER);
+            // rten's `Quantize` does the same, but its intrinsics are not inlined and it took a third of all the time.
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (byte, value) in quantised.iter_mut().zip(row) {
+                        *byte = (value * factor + shift).to_bits() as u8;
+                    }
+                },
+            );
             self.scales.push(scale);
             self.zero_points.push(zero_point);
         }
-        // SAFETY: `Quantize` has written all `width` bytes of each of these rows.
-        unsafe { self.rows.set_len(self.scales.len() * width) };
     }
 
     fn write(&mut self, packed: &Packed, out: &mut Vec<f32>) {
