@@ -21,6 +21,8 @@ pub enum Cue {
     Setup,
     /// The document speaks of itself.
     Meta,
+    /// Words with which a paragraph introduces what follows.
+    Signpost,
     StoryRole,
     StoryWish,
     StoryBenefit,
@@ -37,7 +39,7 @@ pub enum Cue {
 }
 
 /// In the order of [`Cue`].
-const LISTS: [&str; 17] = [
+const LISTS: [&str; 18] = [
     "shall",
     "obligation",
     "ability",
@@ -46,6 +48,7 @@ const LISTS: [&str; 17] = [
     "legal prose",
     "setup",
     "meta",
+    "signpost",
     "story role",
     "story wish",
     "story benefit",
@@ -67,6 +70,8 @@ static LEXICON: LazyLock<Lexicon> =
 pub struct Cues {
     anywhere: u32,
     first: u32,
+    /// The first phrase is the only one.
+    alone: bool,
     /// Two ideographs count as one word.
     pub words: u32,
     /// How many key words of RFC 2119 it has.
@@ -76,8 +81,9 @@ pub struct Cues {
 impl Cues {
     pub fn of(sentence: &str) -> Self {
         let folded = fold(sentence);
-        let mut phrases = LEXICON.phrases(&folded).map(|(_, lists)| lists as u32);
+        let mut phrases = LEXICON.phrases(&folded).map(|(_, lists)| lists as u32).peekable();
         let first = phrases.next().unwrap_or(0);
+        let alone = phrases.peek().is_none();
         let anywhere = phrases.fold(first, |all, lists| all | lists);
         let halves = |word: &str| if word.starts_with(is_ideograph) { 1 } else { 2 };
         let words = folded.split_ascii_whitespace().map(halves).sum::<u32>().div_ceil(2);
@@ -86,7 +92,7 @@ impl Cues {
             .as_bytes()
             .split(|byte| !byte.is_ascii_alphabetic())
             .filter(|word| !shouted && KEY_WORDS.iter().any(|key| key.as_bytes() == *word));
-        Self { anywhere, first, words, key_words: key_words.count() as u32 }
+        Self { anywhere, first, alone, words, key_words: key_words.count() as u32 }
     }
 
     pub fn has(self, cue: Cue) -> bool {
@@ -95,6 +101,10 @@ impl Cues {
 
     pub fn opens_with(self, cue: Cue) -> bool {
         self.first & 1 << cue as u32 != 0
+    }
+
+    pub fn is_placeholder(self) -> bool {
+        self.alone && self.opens_with(Cue::Placeholder)
     }
 
     pub fn obliges(self) -> bool {
@@ -109,6 +119,11 @@ impl Cues {
     /// It binds in the way that specifications do and other writing seldom does.
     pub fn specifies(self) -> bool {
         self.binds() && (self.has(Cue::Shall) || self.has(Cue::Subject) || self.key_words > 0)
+    }
+
+    /// `Users can …`: a requirement in a specification, a description elsewhere.
+    pub fn enables(self) -> bool {
+        self.has(Cue::Subject) && self.has(Cue::Ability) && self.words > 3
     }
 
     pub fn is_story(self) -> bool {

@@ -34,6 +34,10 @@ pub enum Term {
     Target,
     /// Any other field of a requirement.
     Field,
+    /// What the rows of a glossary or a data dictionary are.
+    Defined,
+    /// A section's name that, among requirements, more likely names a feature or a quality.
+    FeatureToo,
     /// A quality that does not say which category is meant.
     Quality,
     /// A word that leaves a title's meaning as it is.
@@ -41,7 +45,7 @@ pub enum Term {
 }
 
 /// In the order of [`Term`]. Each category has two more: its names, and its topics, which may name features too.
-const LISTS: [&str; 19] = [
+const LISTS: [&str; 21] = [
     "functional",
     "non-functional",
     "requirement",
@@ -59,6 +63,8 @@ const LISTS: [&str; 19] = [
     "type field",
     "target field",
     "other field",
+    "term field",
+    "feature too",
     "quality",
     "filler",
 ];
@@ -102,9 +108,15 @@ impl Title {
             }
         }
         title.throughout &= title.anywhere;
-        if title.has(Term::Requirement) && !title.has(Term::Functional) && !title.has(Term::NonFunctional) {
-            let kinds = bit(Term::Functional) | bit(Term::NonFunctional);
-            LEXICON.phrases(&fold(aside)).for_each(|(_, lists)| title.anywhere |= lists & kinds);
+        // `Requirements (functional)`, `NFR (security)`
+        let kinds = bit(Term::Functional) | bit(Term::NonFunctional);
+        let wanted = match title.anywhere & kinds {
+            0 if title.has(Term::Requirement) => kinds,
+            0 => 0,
+            _ => Lists::MAX << NAMES,
+        };
+        if wanted != 0 {
+            LEXICON.phrases(&fold(aside)).for_each(|(_, lists)| title.anywhere |= lists & wanted);
         }
         title
     }
@@ -116,6 +128,11 @@ impl Title {
     /// It says this and nothing else.
     pub fn is(self, term: Term) -> bool {
         self.throughout & 1 << term as u32 != 0
+    }
+
+    /// Each of its words is in some list.
+    pub fn is_known(self) -> bool {
+        self.known
     }
 
     /// It says this, and its other words are in the lists too.

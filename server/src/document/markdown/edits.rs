@@ -64,7 +64,9 @@ fn insertion(source: &str, at: usize, written: String) -> Edit {
     // Chinese sentences follow each other without a space, and a comment must not bring one in.
     let is_glued =
         source[at..].starts_with(|next: char| !next.is_whitespace() && next != '|' && next != '\\');
-    let needs_space = written.starts_with('[') || !is_glued || source[..at].ends_with('\\');
+    let needs_space = written.starts_with('[') && !source[at..].starts_with(char::is_alphanumeric)
+        || !is_glued
+        || source[..at].ends_with('\\');
     Edit { span: at..at, replacement: if needs_space { format!(" {written}") } else { written } }
 }
 

@@ -6,7 +6,7 @@ use reqlens_runtime::{Class, Kind};
 use rustc_hash::FxHashMap;
 
 use super::node::Node;
-use super::scope::{Given, Scope};
+use super::scope::{Given, Scope, Zone};
 use crate::document::markdown::directive::either;
 use crate::document::markdown::parse::{Passage, Statement, WrittenId};
 use crate::document::markdown::syntax::Shape;
@@ -35,7 +35,18 @@ struct Card<'a> {
     id: Option<(&'a WrittenId, usize)>,
     heading: Option<&'a Node<'a>>,
     group: usize,
+    /// A requirement has taken its id.
+    used: bool,
+    /// A paragraph or a cell has said it in full, so that further items are details.
     stated: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Use {
+    form: Form,
+    group: usize,
+    /// Its text is a full obligation or story.
+    demands: bool,
 }
 
 /// An id that an earlier requirement has too.
@@ -51,8 +62,8 @@ pub struct Collector<'a> {
     requirements: Vec<Requirement>,
     styles: Vec<(usize, TagStyle)>,
     cards: Vec<Card<'a>>,
-    /// The form and the group in which each id was first used.
-    seen: FxHashMap<u64, (Form, usize)>,
+    /// Where each id was first used.
+    seen: FxHashMap<u64, Use>,
     repeats: Vec<Repeat>,
 }
 
@@ -82,7 +93,7 @@ impl<'a> Collector<'a> {
         heading: Option<&'a Node<'a>>,
         group: usize,
     ) -> usize {
-        self.cards.push(Card { id, heading, group, stated: false });
+        self.cards.push(Card { id, heading, group, used: false, stated: false });
         self.cards.len() - 1
     }
 
@@ -95,11 +106,11 @@ impl<'a> Collector<'a> {
     }
 
     pub fn card_heading(&self, scope: &Scope) -> Option<&'a Node<'a>> {
-        self.card(scope).filter(|card| !card.stated)?.heading
+        self.card(scope).filter(|card| !card.used)?.heading
     }
 
     pub fn awaits_statement(&self, scope: &Scope) -> bool {
-        self.card(scope).is_some_and(|card| !card.stated)
+        self.card(scope).is_some_and(|card| !card.used)
     }
 
     pub fn is_stated(&self, scope: &Scope) -> bool {
@@ -111,7 +122,16 @@ impl<'a> Collector<'a> {
     }
 
     pub fn has_seen_elsewhere(&self, id: &WrittenId, form: Form) -> bool {
-        self.seen.get(&id.key).is_some_and(|(first, _)| *first != form)
+        self.seen.get(&id.key).is_some_and(|first| first.form != form)
+    }
+
+    /// Whether an item only names, in another place, a requirement that has been stated in full.
+    pub fn is_recalled_by(&self, item: &Passage, scope: &Scope) -> bool {
+        let first = item.id.as_ref().filter(|_| !item.body.demands()).and_then(|id| self.seen.get(&id.key));
+        first.is_some_and(|first| {
+            first.group != scope.group
+                && (first.demands || first.form != Form::Line || scope.zone != Zone::Requirements)
+        })
     }
 
     /// Has a new tag on this statement written in one style, whatever the settings ask for.
@@ -166,11 +186,11 @@ impl<'a> Collector<'a> {
     ) {
         let origin = node.origin();
         let card = scope.card.filter(|_| named.is_none()).map(|card| &mut self.cards[card]);
-        let heading = card.as_ref().filter(|card| !card.stated).and_then(|card| card.heading);
+        let heading = card.as_ref().filter(|card| !card.used).and_then(|card| card.heading);
         let (named, group, first) = match card {
             Some(card) => {
-                // The items of a list under a heading share its id; after a paragraph or a cell they are details.
-                let first = !std::mem::replace(&mut card.stated, true);
+                let first = !std::mem::replace(&mut card.used, true);
+                card.stated |= first && !node.is_item();
                 (card.id.map(|(id, origin)| (Named::Written(id, origin), Form::Card)), card.group, first)
             }
             None => (named, scope.group, true),
@@ -183,7 +203,8 @@ impl<'a> Collector<'a> {
         let label = passage.label.as_ref().map_or(scope.label, |label| Given::by(label).or(scope.label));
         let id = named.map(|(named, form)| match named {
             Named::Written(id, origin) => {
-                let unique = id.unique && first && self.claim(id.key, form, group);
+                let unique =
+                    id.unique && first && self.claim(id.key, Use { form, group, demands: text.demands() });
                 Id { name: id.name.clone(), span: shifted(&id.span, origin), unique }
             }
             Named::Number(cell) => {
@@ -211,19 +232,19 @@ impl<'a> Collector<'a> {
     }
 
     /// Notes the id of the next requirement, and returns whether a repeat of it could be a mistake.
-    fn claim(&mut self, key: u64, form: Form, group: usize) -> bool {
+    fn claim(&mut self, key: u64, this: Use) -> bool {
         let position = self.seen.len() + self.repeats.len();
         let known = self.seen.len();
-        let (first_form, first_group) = *self.seen.entry(key).or_insert((form, group));
+        let first = *self.seen.entry(key).or_insert(this);
         if self.seen.len() == known {
             self.repeats.push(Repeat {
                 requirement: self.requirements.len(),
                 key,
                 position,
-                in_other_group: group != first_group,
+                in_other_group: this.group != first.group,
             });
         }
-        form == first_form
+        this.form == first.form
     }
 
     /// Appends further statements to the text of the last requirement.

@@ -1,5 +1,7 @@
 //! Whether a file is a specification.
 
+use reqlens_runtime::{Class, Kind};
+
 use super::node::Node;
 use super::outline::Section;
 use super::scope::Zone;
@@ -11,6 +13,15 @@ use crate::language::{Cue, Term, Title};
 const NAMED_OTHERWISE: &str =
     "by its name or title it is not a specification; if it is one, add `<!-- reqlens: on -->`";
 const READS_OTHERWISE: &str = "it does not read as a specification; if it is one, add `<!-- reqlens: on -->`";
+
+/// What a file's name and title say that it holds.
+#[derive(Clone, Copy)]
+enum Claim {
+    Requirements,
+    /// Of a product, but perhaps of a format or a language.
+    Specification,
+    Nothing,
+}
 
 /// Counts of sentences, items and rows, and what the headings say.
 #[derive(Default)]
@@ -27,6 +38,8 @@ pub struct Evidence {
     /// Those that speak to the reader, or of installing.
     guiding: usize,
     legal: usize,
+    /// The items of three words or more in sections of requirements.
+    listed: usize,
     titles: Vec<Title>,
     kind_headings: usize,
     requirement_headings: usize,
@@ -35,8 +48,12 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn gather(nodes: &[Node], sections: &[Section]) -> Self {
+    pub fn gather(nodes: &[Node], sections: &[Section], front_matter: &str) -> Self {
         let mut evidence = Self::default();
+        let stated = front_matter.split(['\n', '\r']).find_map(|line| line.strip_prefix("title"));
+        let first_line =
+            nodes.first().filter(|node| node.shape == Shape::Paragraph).map(|node| node.passage.name.title);
+        evidence.titles.extend(stated.map(Title::of).into_iter().chain(first_line));
         for node in nodes {
             evidence.with_id += usize::from(node.passage.has_requirement_id() && !node.passage.is_reference);
             match (node.shape, node.passage) {
@@ -62,6 +79,12 @@ impl Evidence {
             let requires = title.has(Term::Requirement) || title.has(Term::Story);
             evidence.kind_headings += usize::from(title.names_a_kind() && requires);
             evidence.requirement_headings += usize::from(requires);
+            if section.scope.zone == Zone::Requirements && evidence.requirement_headings > 0 {
+                let is_listed = |node: &&Node| {
+                    node.is_item() && node.passage.body.cues.words > 2 && !node.passage.is_reference
+                };
+                evidence.listed += nodes[section.body.clone()].iter().filter(is_listed).count();
+            }
             evidence.sections_of_requirements +=
                 usize::from(section.scope.zone == Zone::Requirements && title.names_a_kind());
         }
@@ -70,7 +93,7 @@ impl Evidence {
 
     fn count(&mut self, statement: &Statement) {
         let cues = statement.cues;
-        if cues.words < 2 {
+        if statement.is_empty() {
             return;
         }
         self.statements += 1;
@@ -100,60 +123,67 @@ impl Evidence {
         let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
         let name = Title::of(file.rsplit_once('.').map_or(file, |(stem, _)| stem));
         let folder = Title::of(folders.rsplit('/').next().unwrap_or_default());
-        let says_so = |title: &Title| {
-            [Term::Requirement, Term::Specification, Term::Story].into_iter().any(|term| title.has(term))
-        };
+        let requires = |title: &Title| title.has(Term::Requirement) || title.has(Term::Story);
+        let says_so = |title: &Title| requires(title) || title.has(Term::Specification);
         let is_titled = self.titles.iter().any(says_so);
-        let is_named = says_so(&name) || says_so(&folder);
         let is_a = |term| {
             name.has(term) && !says_so(&name)
                 || !is_titled && self.titles.iter().any(|title| title.is_about(term))
         };
-        // `[FR]` by itself may mark a translation.
         let tags = found.iter().filter_map(|requirement| requirement.tag.as_ref());
-        let is_tagged = tags.clone().any(|tag| {
-            tag.span.len() > "<!-- FR -->".len()
-                || tag.span.len() > "[FR]".len() && tag.span.len() < "<!-- FR -->".len()
-                || !tag.class.categories.is_empty()
-        });
+        // `[FR]` by itself may mark a translation.
+        let is_tagged =
+            tags.clone().any(|tag| !tag.confirmed || *tag.class != Class::of_kind(Kind::Functional));
+        let claim = if requires(&name) || self.titles.iter().any(requires) {
+            Claim::Requirements
+        } else if is_titled || says_so(&name) || says_so(&folder) {
+            Claim::Specification
+        } else {
+            Claim::Nothing
+        };
 
         if is_a(Term::Record) || is_a(Term::Guide) {
             let is_mostly_so =
                 self.share(self.with_id, 50) || self.share(self.with_shall, 50) && self.legal == 0;
             let is_presented_so =
-                (is_titled || says_so(&folder)) && self.reads_as_specification(true, found.len());
-            let passes = is_tagged && !name.is_about(Term::Record)
-                || is_mostly_so
-                || is_presented_so && !name.is_about(Term::Record);
+                (is_titled || says_so(&folder)) && self.reads_as_specification(claim, found.len());
+            let passes = !name.is_about(Term::Record) && (is_tagged || is_mostly_so || is_presented_so);
             return (!passes).then_some(NAMED_OTHERWISE);
         }
-        let passes = is_tagged
-            || self.share(tags.count(), 20)
-            || self.reads_as_specification(is_titled || is_named, found.len());
+        let passes =
+            is_tagged || self.share(tags.count(), 30) || self.reads_as_specification(claim, found.len());
         (!passes).then_some(READS_OTHERWISE)
     }
 
-    fn reads_as_specification(&self, says_so: bool, found: usize) -> bool {
-        let demands = self.binding + self.stories;
-        if self.kind_headings > 0 && found > 0
-            || self.with_id >= 3 && found >= 3 && self.share(self.with_id, 5)
-            || self.share(self.with_id, 25)
-        {
+    fn reads_as_specification(&self, claim: Claim, found: usize) -> bool {
+        let has_ids = self.with_id >= 3 && self.share(self.with_id, 5) && self.specifying > 0
+            || self.share(self.with_id, 25);
+        if found > 0 && (self.kind_headings > 0 || has_ids) {
             return true;
         }
-        if self.legal > self.specifying || self.guiding > demands && self.share(self.guiding, 12) {
+        let (demands, formal) = (self.binding + self.stories, self.specifying + self.stories);
+        if self.legal > self.specifying && self.share(self.legal, 3)
+            || self.guiding > demands && self.share(self.guiding, 20)
+        {
             return false;
         }
         let is_dense = self.share(self.with_shall, 15)
-            || self.share(self.specifying + self.stories, 30)
-            || demands >= 3 && self.share(demands, 40) && self.specifying > 0
+            || self.share(formal, 30)
+            || self.share(demands, if demands < 3 { 100 } else { 40 })
             || self.with_key_words >= 5 && self.share(self.with_key_words, 8)
             || self.with_shall >= 8 && self.share(self.with_shall, 5)
             || self.stories >= 3 && self.share(self.stories, 5);
-        let has_section =
-            self.requirement_headings > 0 && self.specifying + self.stories >= 3 && self.share(demands, 10);
+        let has_section = self.requirement_headings > 0
+            && (formal >= 3 && self.share(demands, 10)
+                || self.listed >= 6 && self.share(self.listed, 25) && !self.share(self.guiding, 10));
         is_dense
             || has_section
-            || says_so && (self.specifying + self.stories > 0 && self.share(demands, 5) || found >= 8)
+            || match claim {
+                Claim::Requirements => formal > 0 || self.share(demands, 10) || found >= 4,
+                Claim::Specification => {
+                    formal >= 3 && self.share(demands, 8) || found >= 8 && self.requirement_headings > 0
+                }
+                Claim::Nothing => false,
+            }
     }
 }

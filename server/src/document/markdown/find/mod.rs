@@ -28,7 +28,7 @@ pub(super) fn requirements(
 ) -> (Document, Vec<(usize, TagStyle)>) {
     let (nodes, switches) = node::nodes(blocks, parsed);
     let sections = outline::sections(&nodes);
-    let evidence = Evidence::gather(&nodes, &sections);
+    let evidence = Evidence::gather(&nodes, &sections, front_matter);
     let item_id = doorstop_id(front_matter, &options.name);
     let mut finder =
         Finder { nodes: &nodes, found: Collector::new(nodes.len()), loose: evidence.lacks_structure() };

@@ -7,7 +7,7 @@ use super::node::{Node, outermost};
 use super::scope::{Scope, Zone};
 use crate::document::markdown::parse::{Ending, Passage, WrittenId};
 use crate::document::markdown::syntax::Shape;
-use crate::language::{Cue, Term};
+use crate::language::{Cue, IdPrefix, Term, Title};
 
 /// The levels of lines that serve as headings, below the six real ones.
 const KIND_LINE: usize = 7;
@@ -29,7 +29,7 @@ pub struct Section<'a> {
 struct Open<'a> {
     level: usize,
     number: Option<&'a str>,
-    /// It is empty and names a kind, so the plain headings that follow at its own level are meant as its parts.
+    /// It names a kind but lists nothing, so the plain headings that follow at its own level are meant as its parts.
     adopts: bool,
     scope: Scope<'a>,
 }
@@ -64,13 +64,27 @@ pub fn sections<'a>(nodes: &'a [Node<'a>]) -> Vec<Section<'a>> {
         if !is_title || title.names_a_kind() && passage.name.class.is_some() || title.has(Term::Story) {
             scope.zone = scope.zone.under(title);
         }
+        // `Scenario: No address known`
+        if passage
+            .label
+            .as_ref()
+            .is_some_and(|label| label.title.is(Term::Excluded) && !label.title.has(Term::FeatureToo))
+        {
+            scope.zone = Zone::Excluded;
+        }
         if passage.has_requirement_id()
             && !matches!(open.last(), Some(outer) if outer.scope.zone == Zone::Excluded)
         {
             scope.zone = Zone::Requirements;
         }
         let next_level = headings.get(position + 1).map(|(_, next)| *next);
-        let adopts = body.is_empty() && title.names_a_kind() && next_level == Some(level);
+        let introduces = |node: &Node| {
+            node.shape == Shape::Paragraph && node.passage.id.is_none() && !node.passage.body.demands()
+        };
+        let adopts = title.names_a_kind()
+            && next_level == Some(level)
+            && body.len() <= 1
+            && nodes[body.clone()].iter().all(introduces);
         sections.push(Section { heading: Some(index), body, depth: open.len() + 1, is_title, scope });
         open.push(Open { level, number, adopts, scope });
     }
@@ -97,10 +111,17 @@ fn level(node: &Node) -> Option<usize> {
         }
         Shape::Paragraph if is_caption() && !node.block.quoted => {
             let is_sentence = matches!(body.ending, Ending::Stop | Ending::Question)
-                || body.cues.opens_with(Cue::StoryRole);
+                || body.cues.opens_with(Cue::StoryRole)
+                || body.cues.enables();
             let is_field =
                 [Term::Field, Term::Description, Term::Criteria].into_iter().any(|term| name.title.is(term));
-            let is_known = [Term::Requirement, Term::Story].into_iter().any(|term| name.title.is_about(term));
+            let is_known = [Term::Requirement, Term::Story].into_iter().any(|term| {
+                name.title.is_about(term)
+                    || name.title.has(term)
+                        && body.ending == Ending::Colon
+                        && body.cues.words <= 5
+                        && !body.cues.has(Cue::Ability)
+            });
             match (number, &node.passage.id) {
                 _ if is_sentence || is_field || body.is_empty() => None,
                 (Some(number), _) => Some(NUMBERED_LINE + number.matches('.').count()),
@@ -110,7 +131,10 @@ fn level(node: &Node) -> Option<usize> {
                 (None, None) if name.title.names_a_kind() && body.cues.words <= 5 || is_known => {
                     Some(KIND_LINE)
                 }
-                (None, None) => (node.passage.bold || name.title.names_a_quality()).then_some(BOLD_LINE),
+                (None, None) => (node.passage.bold
+                    || name.title.names_a_quality()
+                    || name.title.is(Term::Background) && body.ending == Ending::Open)
+                    .then_some(BOLD_LINE),
             }
         }
         _ => None,
@@ -128,7 +152,14 @@ impl<'a> Finder<'a> {
             }
             let (card, group) =
                 open.last().map_or((whole_file, 0), |(_, outer, _)| (outer.card, outer.group));
+            let lists_requirements = section.heading.is_some_and(|index| {
+                let title = self.nodes[index].passage.name.title;
+                title.has(Term::Requirement) && !title.is(Term::Description)
+            });
             let mut scope = Scope { card, group: section.body.start, ..section.scope };
+            scope
+                .card
+                .take_if(|_| lists_requirements && self.found.is_stated(&Scope { card, ..section.scope }));
             if let Some(heading) =
                 section.heading.map(|index| &self.nodes[index]).filter(|node| opens_card(node.passage))
             {
@@ -137,8 +168,8 @@ impl<'a> Finder<'a> {
                     Some(self.found.open_card(id.map(|id| (id, heading.origin())), Some(heading), group));
             }
             open.push((section, scope, self.found.len()));
-            let has_parts = sections.get(position + 1).is_some_and(|next| next.depth > section.depth);
-            self.siblings(section.body.clone(), scope, has_parts);
+            let has_subsections = sections.get(position + 1).is_some_and(|next| next.depth > section.depth);
+            self.siblings(section.body.clone(), scope, has_subsections);
         }
         while let Some((ended, scope, before)) = open.pop() {
             self.end_section(ended, scope, before);
@@ -152,21 +183,33 @@ impl<'a> Finder<'a> {
         else {
             return;
         };
-        let Passage { body, .. } = heading.passage;
-        let states = heading.passage.has_requirement_id() || body.demands() && body.cues.words > 4;
-        if states && scope.zone == Zone::Requirements && body.asserts()
+        let Passage { body, id, name, .. } = heading.passage;
+        let has_id = id.as_ref().is_some_and(|id| !id.is_number() && id.prefix != IdPrefix::Supporting);
+        let states = has_id && !self.found.has_seen(heading.passage) || body.demands() && body.cues.words > 4;
+        // A numbered or bold line with nothing under it was not meant as a heading.
+        let is_item = heading.shape == Shape::Paragraph
+            && section.body.is_empty()
+            && body.cues.words > 2
+            && body.ending == Ending::Open
+            && !name.title.is_known()
+            && !name.title.has(Term::Requirement);
+        if (states || is_item) && scope.zone == Zone::Requirements && body.asserts()
             || body.tag.is_some() && !body.is_empty()
         {
-            self.found.add(heading, heading.passage, body, &scope, true);
+            self.found.add(heading, heading.passage, body, &scope, states);
         }
     }
 }
 
 /// `FR-3 Night tariff`, `Requirement 3`, `Requirement: Receipt`.
 fn opens_card(heading: &Passage) -> bool {
-    let is_one = |title: crate::language::Title| {
+    let is_one = |title: Title| {
         title.is(Term::Description) && (title.has(Term::Requirement) || title.has(Term::Story))
     };
-    heading.id.as_ref().is_some_and(|id| !id.is_number())
-        || is_one(heading.label.as_ref().unwrap_or(&heading.name).title)
+    let is_numbered = || heading.body.text.plain.ends_with(|last: char| last.is_ascii_digit());
+    match (&heading.id, &heading.label) {
+        (Some(id), _) if !id.is_number() => true,
+        (_, Some(label)) => is_one(label.title),
+        (_, None) => is_one(heading.name.title) && is_numbered(),
+    }
 }

@@ -24,8 +24,12 @@ struct Company {
     described: bool,
     /// Some have ids of their own.
     has_ids: bool,
-    /// There are items, rows or subsections, which a paragraph may merely introduce.
+    /// There are items or rows, which a paragraph may merely introduce.
     has_parts: bool,
+    has_subsections: bool,
+    /// How many they are, and how many of them are labelled as fields.
+    count: usize,
+    fields: usize,
 }
 
 /// What a line such as `Rationale:` says the next passage is.
@@ -48,13 +52,16 @@ fn field(passage: &Passage) -> Option<Field> {
 }
 
 impl<'a> Finder<'a> {
-    pub(super) fn siblings(&mut self, range: Range<usize>, mut scope: Scope<'a>, has_parts: bool) {
+    pub(super) fn siblings(&mut self, range: Range<usize>, mut scope: Scope<'a>, has_subsections: bool) {
         let nodes = self.nodes;
-        let mut company = Company { has_parts, ..Company::default() };
+        let mut company = Company { has_subsections, ..Company::default() };
         for index in outermost(nodes, range.clone()) {
             let node = &nodes[index];
             let first_nested = nodes[..node.end.min(range.end)].get(index + 1);
-            company.described |= !node.is_row() && field(node.passage) == Some(Field::Description);
+            let role = field(node.passage).filter(|_| !node.is_row());
+            company.count += 1;
+            company.fields += usize::from(role.is_some());
+            company.described |= role == Some(Field::Description);
             company.has_ids |= [Some(node), first_nested]
                 .into_iter()
                 .flatten()
@@ -79,18 +86,35 @@ impl<'a> Finder<'a> {
             let story = self.story_parts(index, range.end);
             match role {
                 _ if passage.body.is_empty() && passage.id.is_some() => {
-                    let id = passage.id.as_ref().map(|id| (id, node.origin()));
-                    scope.card = Some(self.found.open_card(id, Some(node), scope.group));
-                    self.siblings(nested, scope, false);
+                    let own = self.bare_id(node, scope);
+                    self.siblings(nested, own, false);
+                    // An id alone in a list is a cross-reference, and says nothing of the items after it.
+                    if !node.is_item() || passage.label.is_some() {
+                        scope = own;
+                    }
                 }
                 _ if story.len() > 1 => self.story(story.clone(), scope),
                 Some(Field::Description) if is_bare => self.siblings(nested, scope, false),
                 Some(Field::Description) => self.description(index, range.clone(), scope),
-                Some(role) => self.other_field(node, role, nested, scope),
+                Some(role) => self.other_field(node, role, nested, scope, company),
                 None => self.passage(node, nested, scope, company),
             }
             index = node.end.max(story.end);
         }
+    }
+
+    /// The scope after a line that holds only an id.
+    fn bare_id(&mut self, node: &'a Node<'a>, scope: Scope<'a>) -> Scope<'a> {
+        if scope.details || node.passage.is_reference {
+            return scope;
+        }
+        let card = self.found.open_card(
+            node.passage.id.as_ref().map(|id| (id, node.origin())),
+            Some(node),
+            scope.group,
+        );
+        let is_new = node.passage.has_requirement_id() && !self.found.has_seen(node.passage);
+        Scope { card: Some(card), zone: if is_new { Zone::Requirements } else { scope.zone }, ..scope }
     }
 
     /// The lines of a user story that its author has made into separate items or paragraphs.
@@ -144,12 +168,23 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn other_field(&mut self, node: &'a Node<'a>, role: Field, nested: Range<usize>, scope: Scope<'a>) {
+    fn other_field(
+        &mut self,
+        node: &'a Node<'a>,
+        role: Field,
+        nested: Range<usize>,
+        scope: Scope<'a>,
+        company: Company,
+    ) {
         let body = &node.passage.body;
         // In a plain list of requirements, `Comments:` or `Status:` is a feature's name.
         let stands_alone = node.is_item() && node.depth == 1 && scope.card.is_none() && role == Field::Other;
-        if stands_alone && scope.zone == Zone::Requirements && body.cues.specifies() || body.tag.is_some() {
-            self.found.add(node, node.passage, body, &scope, true);
+        let is_exception = company.fields * 3 <= company.count && !company.has_ids && body.cues.words > 3;
+        let reads_so = !company.described && (is_exception || body.cues.specifies());
+        if stands_alone && scope.zone == Zone::Requirements && reads_so
+            || body.tag.is_some() && !body.is_empty()
+        {
+            self.found.add(node, node.passage, body, &scope, body.cues.specifies());
         }
         // The list after `Priority: high` is not the priority's.
         if node.depth == 0 && node.passage.label.is_some() && body.ending != Ending::Colon {
@@ -210,7 +245,7 @@ impl<'a> Finder<'a> {
         match (scope.zone, prefix) {
             _ if !text.asserts()
                 || node.passage.is_reference
-                || cues.opens_with(Cue::Given) && !cues.has(Cue::Shall) =>
+                || self.found.is_recalled_by(node.passage, scope) =>
             {
                 None
             }
@@ -222,19 +257,23 @@ impl<'a> Finder<'a> {
             (_, Some(IdPrefix::Of(_))) => Some(true),
             (Zone::Background, Some(IdPrefix::Requirement)) if !text.demands() => None,
             (_, Some(IdPrefix::Requirement)) => Some(true),
-            _ if cues.is_story() => Some(true),
+            _ if cues.is_story() || cues.opens_with(Cue::StoryWish) && !is_aside => Some(true),
+            _ if cues.opens_with(Cue::Given) && !cues.has(Cue::Shall) => None,
             (Zone::Criteria, _) => {
                 (cues.has(Cue::Shall) || cues.key_words > 0 || cues.obliges() && cues.opens_with(Cue::When))
                     .then_some(true)
             }
-            (Zone::Background, _) => (cues.specifies() && !is_aside).then_some(false),
+            (Zone::Background, _) => (cues.specifies() && !is_aside).then_some(cues.has(Cue::Shall)),
             (Zone::Requirements, Some(IdPrefix::Unknown)) => Some(true),
-            _ if is_aside => cues.binds().then_some(cues.specifies()),
+            (Zone::Requirements, _) if scope.details && cues.enables() => Some(cues.specifies()),
+            _ if is_aside => {
+                (cues.binds() && !cues.has(Cue::Signpost) || cues.specifies()).then_some(cues.specifies())
+            }
             (Zone::Requirements, _) => Some(cues.words > 1 || node.is_item()),
             _ if cues.binds() => Some(cues.specifies() || scope.zone == Zone::Features),
             (Zone::Features, _) => Some(false),
             (Zone::Neutral, Some(IdPrefix::Unknown)) => Some(false),
-            (Zone::Neutral, _) => (self.loose && cues.words > 1).then_some(false),
+            (Zone::Neutral, _) => (self.loose && cues.words > 1 || cues.enables()).then_some(false),
         }
     }
 
@@ -255,7 +294,11 @@ impl<'a> Finder<'a> {
         let is_named = node.passage.id.is_some() || scope.card.is_some();
         // `The system shall meet these:` over a list of full requirements only introduces them.
         let introduces = is_stem && !is_named && self.stand_alone(nested.clone(), scope.zone);
-        let verdict = verdict.filter(|_| !introduces);
+        let verdict = if introduces {
+            verdict.filter(|_| text.cues.specifies() && text.cues.words > 4).map(|_| false)
+        } else {
+            verdict
+        };
         if verdict.is_some() || text.tag.is_some() && !text.is_empty() {
             self.found.add(node, node.passage, text, &scope, verdict == Some(true));
         }
@@ -263,19 +306,34 @@ impl<'a> Finder<'a> {
             return;
         }
         let label = node.passage.label.as_ref().map_or(scope.label, |name| Given::by(name).or(scope.label));
-        if verdict.is_some() && is_stem && !self.stand_alone(nested.clone(), Zone::Neutral) {
+        // `… is below the greater of` is a stem too.
+        let is_unfinished = is_stem
+            || text.ending == Ending::Open
+                && node.depth == 0
+                && self.nodes[nested.start].passage.body.text.plain.starts_with(char::is_lowercase);
+        if verdict.is_some()
+            && is_unfinished
+            && !introduces
+            && !self.stand_alone(nested.clone(), Zone::Neutral)
+        {
             self.complete_stem(nested, Scope { label, ..scope });
         } else {
-            let details = scope.details || verdict.is_some() && (node.depth > 0 || is_named);
+            let is_full = is_named
+                || node.depth > 0 && (text.demands() || text.ending == Ending::Stop || text.cues.enables());
+            let details = scope.details || verdict.is_some() && is_full && !introduces;
             self.siblings(nested, Scope { label, details, ..scope }, false);
         }
     }
 
     /// Takes the bullets into the stem that was added last, up to its first field or sub-requirement.
     fn complete_stem(&mut self, nested: Range<usize>, scope: Scope<'a>) {
+        let is_tagged = |node: &&Node| node.passage.body.tag.is_some();
+        // One tag among the bullets is the whole requirement's; several make each a requirement.
+        let are_tagged = self.nodes[nested.clone()].iter().filter(is_tagged).nth(1).is_some();
         let ends = |index: &usize| {
             let node = &self.nodes[*index];
             node.is_row()
+                || are_tagged && is_tagged(&node)
                 || node.passage.has_requirement_id()
                 || field(node.passage)
                     .is_some_and(|_| node.passage.body.cues.words < 5 || node.passage.label.is_none())
@@ -296,7 +354,7 @@ impl<'a> Finder<'a> {
             demanding += usize::from(passage.body.demands() || passage.has_requirement_id());
             full += usize::from(is_capitalised && passage.body.cues.words >= 4);
         }
-        demanding * 2 > items || zone == Zone::Requirements && items >= 3 && full * 2 > items
+        demanding * 2 > items || zone == Zone::Requirements && items >= 4 && full * 2 > items
     }
 
     /// A title with passages nested in it.
@@ -330,10 +388,12 @@ impl<'a> Finder<'a> {
                 (scope.zone, scope.details) = (Zone::Requirements, false);
             }
         }
-        let before = self.found.len();
+        let (before, is_tagged) = (self.found.len(), body.tag.is_some() && !body.is_empty());
+        if is_tagged && scope.card == outer.card {
+            self.found.add(node, node.passage, body, &scope, true);
+        }
         self.siblings(nested, scope, false);
-        let is_meant =
-            verdict.is_some() && scope.zone != Zone::Excluded || body.tag.is_some() && !body.is_empty();
+        let is_meant = verdict.is_some() && scope.zone != Zone::Excluded || is_tagged;
         if self.found.len() == before && is_meant {
             self.found.add(node, node.passage, body, &scope, verdict == Some(true));
         }
@@ -344,35 +404,41 @@ impl<'a> Finder<'a> {
         let Passage { body, sentences, .. } = node.passage;
         let sentences = if sentences.is_empty() { std::slice::from_ref(body) } else { sentences };
         let is_plain = !sentences.iter().any(Statement::demands);
-        let is_alone = !company.has_parts
+        let may_describe = !company.has_subsections
             && !company.has_ids
             && !scope.details
             && !node.block.quoted
             && !node.block.as_code;
         for (position, sentence) in sentences.iter().enumerate() {
             let cues = sentence.cues;
-            let describes =
-                is_alone && cues.words >= 4 && (cues.has(Cue::Ability) || is_plain && position == 0);
+            let opens_alone = is_plain && position == 0 && !company.has_parts;
+            let describes = may_describe
+                && cues.words >= 4
+                && (cues.has(Cue::Ability)
+                    && sentence.ending != Ending::Colon
+                    && (position == 0 || !company.has_parts)
+                    || opens_alone);
+            let is_formal = cues.has(Cue::Shall) || cues.key_words > 0;
             let verdict = match scope.zone {
                 _ if !sentence.asserts()
                     || node.passage.is_reference
-                    || cues.words < 3 && !cues.obliges()
-                    || cues.words < 2 =>
+                    || cues.words < if is_formal { 2 } else { 3 } =>
                 {
                     None
                 }
                 Zone::Excluded => None,
                 _ if cues.is_story() => Some(true),
+                // The paragraph that defines the key words has them all.
                 _ if cues.has(Cue::Meta) && !(1..=2).contains(&cues.key_words)
                     || cues.key_words > 4 && cues.has(Cue::Shall) =>
                 {
                     None
                 }
                 Zone::Criteria => self.item(node, sentence, &scope),
-                Zone::Background => {
-                    (cues.specifies() && (cues.has(Cue::Shall) || cues.key_words > 0)).then_some(false)
-                }
+                Zone::Background => (is_formal && cues.obliges() && (cues.binds() || cues.key_words > 0))
+                    .then_some(cues.key_words > 0),
                 _ if cues.key_words > 0 || cues.specifies() => Some(true),
+                _ if cues.has(Cue::Signpost) && !(cues.obliges() && sentence.ending == Ending::Colon) => None,
                 Zone::Requirements if cues.obliges() => Some(cues.binds()),
                 _ if cues.binds() => Some(false),
                 Zone::Requirements => describes.then_some(false),

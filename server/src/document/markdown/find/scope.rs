@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use reqlens_runtime::{Class, Kind};
 
-use crate::document::markdown::parse::Name;
+use crate::document::markdown::parse::{Name, Passage};
 use crate::language::{Term, Title};
 
 /// How likely a section is to hold requirements.
@@ -23,11 +23,14 @@ pub enum Zone {
 impl Zone {
     /// The zone under a heading or a label that stands in this one.
     pub fn under(self, title: Title) -> Self {
-        // Among requirements, "Risk assessment" is more likely a feature than a list of the project's risks.
         let inside = matches!(self, Self::Requirements | Self::Features | Self::Criteria);
         let requires = title.has(Term::Requirement) || title.has(Term::Story);
-        let says = |term| title.is_about(term) || title.has(term) && !inside && !requires;
-        if says(Term::Excluded) && !(title.names_a_kind() && title.is_about(Term::Background)) {
+        // Among requirements, "Schedule" and "Risk assessment" are features, and not the project's own.
+        let is = |term| title.is_about(term) && !(inside && title.has(Term::FeatureToo) && !requires);
+        let mentions = |term| title.has(term) && !inside;
+        if is(Term::Excluded) && !title.names_a_kind()
+            || requires && title.is_about(Term::Excluded) && !title.has(Term::Background)
+        {
             Self::Excluded
         } else if title.names_a_kind() {
             Self::Requirements
@@ -37,9 +40,12 @@ impl Zone {
             Self::Criteria
         } else if requires || title.has(Term::Rule) || title.names_a_quality() && self != Self::Background {
             Self::Requirements
-        } else if title.has(Term::Feature) && !inside {
+        } else if mentions(Term::Feature) {
             Self::Features
-        } else if says(Term::Background) && !title.has(Term::Feature) {
+        } else if is(Term::Background) && !title.has(Term::Feature)
+            || mentions(Term::Background)
+            || mentions(Term::Excluded)
+        {
             Self::Background
         } else {
             self
@@ -57,6 +63,11 @@ pub struct Given<'a> {
 impl<'a> Given<'a> {
     pub fn by(name: &'a Name) -> Self {
         Self { class: name.class.as_ref(), topic: name.topic.as_ref() }
+    }
+
+    /// What a cell or a field says, such as `Security` or `Non-functional: security`.
+    pub fn by_value(value: &'a Passage) -> Self {
+        value.label.as_ref().map_or(Self::default(), Self::by).or(Self::by(&value.name))
     }
 
     pub fn or(self, weaker: Self) -> Self {

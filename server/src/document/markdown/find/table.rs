@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use reqlens_runtime::Kind;
 use rustc_hash::FxBuildHasher;
 
 use super::Finder;
@@ -12,7 +13,8 @@ use super::scope::{Given, Scope, Zone};
 use crate::document::markdown::parse::{Passage, WrittenId};
 use crate::language::{Cue, IdPrefix, Term, Title};
 
-const OTHER_FIELDS: [Term; 5] = [Term::Id, Term::Type, Term::Field, Term::Criteria, Term::Target];
+const OTHER_FIELDS: [Term; 6] =
+    [Term::Defined, Term::Id, Term::Type, Term::Field, Term::Criteria, Term::Target];
 
 fn cells<'a>(row: &Node<'a>) -> &'a [Passage] {
     &row.parsed.passages
@@ -36,9 +38,10 @@ impl Columns {
     fn of(header: &[Passage], rows: &[Node]) -> Self {
         let title = |column: usize| header.get(column).map_or(Title::default(), |cell| cell.name.title);
         let is_other = |column: usize| OTHER_FIELDS.into_iter().any(|term| title(column).is_about(term));
+        let wishes =
+            |column: usize| header.get(column).is_some_and(|cell| cell.body.cues.has(Cue::StoryWish));
         let is_text = |column: usize| {
-            let wishes = header.get(column).is_some_and(|cell| cell.body.cues.has(Cue::StoryWish));
-            wishes
+            wishes(column)
                 || !is_other(column)
                     && [Term::Description, Term::Requirement].into_iter().any(|term| title(column).has(term))
         };
@@ -64,10 +67,11 @@ impl Columns {
                 .or_else(|| header.first().filter(|cell| &*cell.body.text.plain == "#").map(|_| 0)),
             kind: named(Term::Type),
             target: named(Term::Target).filter(|&target| target > text),
-            requires: (0..header.len())
-                .any(|column| title(column).has(Term::Requirement) || title(column).has(Term::Story)),
+            requires: wishes(text)
+                || (0..header.len())
+                    .any(|column| title(column).has(Term::Requirement) || title(column).has(Term::Story)),
             describes: is_text(text),
-            defines: title(0).is(Term::Field),
+            defines: title(0).is_about(Term::Defined),
             form: Form::Table(FxBuildHasher.hash_one(names)),
         }
     }
@@ -83,7 +87,7 @@ impl<'a> Finder<'a> {
         let (header, rows) = if has_header { (cells(&rows[0]), &rows[1..]) } else { (&[][..], rows) };
         let columns = Columns::of(header, rows);
         let is_record =
-            rows.iter().filter(|row| row.passage.name.title.is(Term::Field)).count() * 2 > rows.len();
+            rows.iter().filter(|row| row.passage.name.title.is(Term::Field)).count() * 3 > rows.len();
         for row in rows {
             self.row(row, &columns, if is_record { Scope { zone: Zone::Excluded, ..scope } } else { scope });
         }
@@ -98,7 +102,7 @@ impl<'a> Finder<'a> {
         let number = in_column(columns.id)
             .map(|cell| &cell.body)
             .filter(|number| number.cues.words <= 4 && !number.is_empty());
-        scope.column = in_column(columns.kind).map_or(Given::default(), |cell| Given::by(&cell.name));
+        scope.column = in_column(columns.kind).map_or(Given::default(), Given::by_value);
         let titles = cells[..columns.text].iter().map(|cell| Given::by(&cell.name));
         scope.label = titles.fold(Given::default(), Given::or).or(scope.label);
 
@@ -154,8 +158,11 @@ impl<'a> Finder<'a> {
                 Some(true)
             }
             (Zone::Requirements | Zone::Features, _) => {
-                (columns.describes && !columns.defines && body.cues.words > 2 || columns.target.is_some())
-                    .then_some(false)
+                let is_quality = scope.heading.class.is_some_and(|class| class.kind == Kind::NonFunctional);
+                let reads_so = (columns.describes || is_quality) && body.cues.words > 2
+                    || columns.target.is_some()
+                    || body.cues.enables();
+                (reads_so && !columns.defines).then_some(false)
             }
             (Zone::Neutral, _) => (demands && !columns.defines).then_some(false),
         }
@@ -182,7 +189,7 @@ impl<'a> Finder<'a> {
             let heading = self.found.card_heading(&scope);
             scope.card = Some(self.found.open_card(id, heading, scope.group));
         }
-        scope.column = value(Term::Type).map_or(Given::default(), |(_, cell)| Given::by(&cell.name));
+        scope.column = value(Term::Type).map_or(Given::default(), |(_, cell)| Given::by_value(cell));
         let verdict = self.described(&text.body, &scope);
         if verdict.is_some() || text.body.tag.is_some() {
             self.found.add_row(row, text, None, &scope, verdict == Some(true));

@@ -74,12 +74,20 @@ pub fn leading_id(text: &str, emphasis: usize) -> Option<Found> {
     let end = text.len() - after.len();
     let next = after.trim_start();
     let punctuated = start > 0 || emphasis == end || next.starts_with(SEPARATORS);
-    let set_off = punctuated || !next.starts_with(char::is_lowercase);
+    // In `FR-1(a)` and `FR-1-login`, what follows may be part of the id.
+    let runs_on = matches!(after.as_bytes(), [b'(', ..] | [b'-' | b'.' | b'_', b'a'..=b'z', ..]);
+    let set_off = !runs_on && (punctuated || !next.starts_with(char::is_lowercase));
     let letters = &name[..name.find(|letter: char| letter.is_ascii_digit()).unwrap_or(length)];
     let is_id = match IdPrefix::of(letters) {
         _ if name.contains('~') => true,
         _ if after.starts_with([',', '\'', '’', '/']) => false,
-        IdPrefix::Of(_) | IdPrefix::Requirement => set_off || letters.len() > 1,
+        // `F1 score` has none.
+        IdPrefix::Of(_) | IdPrefix::Requirement => {
+            letters.len() > 1
+                || punctuated
+                || set_off
+                    && (length > 2 || next.is_empty() || next.split(' ').count() > 3 && !next.contains(':'))
+        }
         _ if name.contains(' ') || letters.contains(char::is_lowercase) => false,
         IdPrefix::Supporting => set_off,
         IdPrefix::Unknown => {
@@ -107,6 +115,7 @@ fn lettered_id(text: &str) -> Option<usize> {
             [b' ' | b'#', b'0'..=b'9', ..] if end == letters && (2..=3).contains(&letters) => 1,
             [b'-' | b'_' | b'.', b'0'..=b'9', ..] => 1,
             [b'-' | b'_' | b'.', b'A'..=b'Z' | b'a'..=b'z', ..] if !numbered => 1,
+            [b'-' | b'_' | b'.', ref rest @ ..] if is_suffix(rest) => 1,
             _ => 0,
         };
         let part = bytes[end + gap..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
@@ -116,8 +125,16 @@ fn lettered_id(text: &str) -> Option<usize> {
         numbered |= bytes[end..end + gap + part].iter().any(u8::is_ascii_digit);
         end += gap + part;
     }
-    let trailing = bytes[..end].iter().rev().take_while(|byte| byte.is_ascii_alphabetic()).count();
-    (letters > 0 && numbered && trailing <= 1 && end <= LONGEST_ID).then_some(end)
+    let stem = text[..end].trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+    let ends_well = end - stem.len() <= 1 || stem.ends_with(['-', '_', '.']);
+    (letters > 0 && numbered && ends_well && end <= LONGEST_ID).then_some(end)
+}
+
+/// The end of `FR-2.a` or `FR-2-BIS`, and not the first word after `FR-2-`.
+fn is_suffix(rest: &[u8]) -> bool {
+    let (word, after) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
+    let is_code = word.len() == 1 || word.iter().all(u8::is_ascii_uppercase);
+    is_code && !matches!(after, [b' ', b'a'..=b'z', ..] | [0x80..=0xff, ..])
 }
 
 /// The outline number that a text starts with, and where the words after it start.

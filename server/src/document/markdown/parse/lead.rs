@@ -35,8 +35,9 @@ impl Lead {
         }
         if let Some(found) = id::leading_id(rest(lead.end), emphasis_end(inline, lead.end) - lead.end) {
             let name = lead.end + found.name.start..lead.end + found.name.end;
-            lead.end = after_separator(lead.end + found.end);
-            lead.id = Some(Found { name, ..found });
+            let id_end = lead.end + found.end;
+            lead.end = after_separator(id_end);
+            lead.id = Some(Found { name, end: id_end, ..found });
         }
         if let Some((label, text)) = label(inline, lead.end..line.end, lead.id.is_some()) {
             let title = Title::of(&inline.plain[label.clone()]);
@@ -105,10 +106,15 @@ fn label(inline: &Inline, line: Range<usize>, after_id: bool) -> Option<(Range<u
     let is_clause = cues.obliges() && cues.words > 1
         || cues.has(Cue::StoryWish)
         || cues.words <= 3 && (cues.opens_with(Cue::StoryRole) || cues.opens_with(Cue::StoryBenefit))
-        || bold == 0
-            && (name.contains(['，', '。'])
-                || cues.has(Cue::Subject) && cues.has(Cue::Ability) && cues.words > 3);
+        || bold == 0 && enclosed.is_none() && !is_plain_label(name, cues, words);
     let start = line.start + end - opened.len();
     ((1..=most_words).contains(&cues.words) && !is_clause && !words.is_empty())
         .then_some((start..start + name.len(), line.end - words.len()))
+}
+
+/// Tells `Login page: …` from `Search by any field: name, date`, which is one sentence.
+fn is_plain_label(name: &str, cues: Cues, text: &str) -> bool {
+    let is_capitalised = |word: &str| word.len() < 4 || !word.starts_with(char::is_lowercase);
+    let is_name = || cues.words <= 2 || name.split(' ').all(is_capitalised) || Title::of(name).is_known();
+    !name.contains(['，', '。', '"']) && !cues.enables() && (is_name() || Cues::of(text).obliges())
 }

@@ -13,6 +13,7 @@ use crate::document::markdown::syntax::Inline;
 use crate::language::{Cue, Cues, Term, Title};
 
 const MOST_TITLE_WORDS: u32 = 10;
+const SHORTEST_WRAPPED_LINE: usize = 50;
 
 /// A heading or a label, with the class that it gives.
 #[derive(Clone, Default)]
@@ -63,7 +64,7 @@ impl Passage {
         if let Some((label, title)) = &lead.label
             && body.cues.words < 3
             && !body.is_empty()
-            && !body.cues.opens_with(Cue::Placeholder)
+            && !body.cues.is_placeholder()
             && title.class().is_none()
             && !title.is(Term::Description)
             && !title.is(Term::Type)
@@ -131,7 +132,11 @@ pub(super) fn read(inline: &Inline, grammar: Grammar, passages: &mut Vec<Passage
         for (index, line) in inline.breaks.iter().enumerate() {
             let end = inline.breaks.get(index + 1).map_or(inline.plain.len(), |next| next.at - 1);
             if above == start && is_title(inline, start..line.at - 1, line.at..end)
-                || opens_passage(inline, line.at..end)
+                || opens_passage(
+                    inline,
+                    line.at..end,
+                    !line.hard && is_wrapped(&inline.plain[above..line.at - 1]),
+                )
             {
                 passages.push(Passage::new(inline, start..line.at - 1, grammar));
                 start = line.at;
@@ -168,14 +173,37 @@ fn is_title(inline: &Inline, line: Range<usize>, next: Range<usize>) -> bool {
             && (lead.number.is_some() && cues.words <= 6 || Title::of(text).names_a_kind() && cues.words <= 4)
 }
 
-fn opens_passage(inline: &Inline, line: Range<usize>) -> bool {
+/// A long line that stops in mid-sentence.
+fn is_wrapped(line: &str) -> bool {
+    line.len() >= SHORTEST_WRAPPED_LINE && !line.ends_with(['.', ';', '!', '?', '。', '；'])
+}
+
+/// Wrapping may put `FR-2.` or `Note: …` at the start of a line, so after a wrapped line it takes more to start anew.
+fn opens_passage(inline: &Inline, line: Range<usize>, after_wrap: bool) -> bool {
     let lead = Lead::of(inline, line.clone(), false);
     let text = &inline.plain[line.clone()];
-    let announces = || text.ends_with([':', '：']) && Cues::of(text).words <= 3;
-    let is_labelled = lead.label.is_some() || announces();
-    // A wrapped sentence may well put `see FR-2.` or `namely: …` at the start of a line.
-    lead.id.is_some_and(|id| id.set_off && (lead.end < line.end || text.contains('~')))
-        || lead.number.is_some()
+    let is_clear = !after_wrap || lead::emphasis_end(inline, line.start) > line.start;
+    let is_field = |title: Title| {
+        [Term::Field, Term::Description, Term::Criteria].into_iter().any(|term| title.is(term))
+    };
+    let is_labelled = match &lead.label {
+        Some((_, title)) => is_clear || is_field(*title) || title.class().is_some(),
+        None => {
+            text.ends_with([':', '：'])
+                && Cues::of(text).words <= 3
+                && (is_clear || is_field(Title::of(text)))
+        }
+    };
+    let starts_sentence = !inline.plain[lead.end..line.end].starts_with(char::is_lowercase);
+    let has_id = lead.id.as_ref().is_some_and(|id| {
+        let ends_sentence = inline.plain[id.end..line.end].starts_with('.');
+        let is_introduced = inline.plain[id.end..lead.end].contains([':', '：', '–', '—', '-']);
+        id.set_off
+            && (lead.end < line.end || text.contains('~'))
+            && (is_clear || is_introduced || starts_sentence && !ends_sentence)
+    });
+    has_id
+        || lead.number.is_some_and(|number| is_clear || starts_sentence && inline.plain[number].contains('.'))
         || is_labelled && !text.starts_with(char::is_lowercase)
         || is_bold(inline, line) && Title::of(text).class().is_some()
 }

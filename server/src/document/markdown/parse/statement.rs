@@ -56,11 +56,12 @@ impl Statement {
 
     /// It says something: it is no placeholder, and no question.
     pub fn asserts(&self) -> bool {
-        let is_placeholder =
-            self.cues.opens_with(Cue::Placeholder) && (self.cues.words <= 3 || self.ending == Ending::Colon);
         let is_blank_to_fill =
             matches!(self.text.plain.as_bytes(), [b'[', .., b']'] | [b'<', .., b'>'] | [b'{', .., b'}']);
-        !self.is_empty() && !is_placeholder && !is_blank_to_fill && self.ending != Ending::Question
+        !self.is_empty()
+            && !self.cues.is_placeholder()
+            && !is_blank_to_fill
+            && self.ending != Ending::Question
     }
 
     pub fn demands(&self) -> bool {

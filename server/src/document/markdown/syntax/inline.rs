@@ -224,16 +224,12 @@ fn on_one_line(content: &str) -> String {
     let mut line = String::with_capacity(OPENING.len() + content.len());
     line.push_str(OPENING);
     for (number, part) in content.split(['\n', '\r']).enumerate() {
-        if number == 0 {
-            line.push_str(part);
-            continue;
-        }
-        if line.ends_with('\\') {
+        let words = if number == 0 { part } else { part.trim_start_matches([' ', '\t', '>']) };
+        line.extend(std::iter::repeat_n(' ', number.min(1) + part.len() - words.len()));
+        line.push_str(words);
+        if (words.len() - words.trim_end_matches('\\').len()) % 2 == 1 {
             line.replace_range(line.len() - 1.., " ");
         }
-        let words = part.trim_start_matches([' ', '\t', '>']);
-        line.extend(std::iter::repeat_n(' ', 1 + part.len() - words.len()));
-        line.push_str(words);
     }
     line
 }

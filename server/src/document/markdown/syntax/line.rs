@@ -76,7 +76,10 @@ pub fn heading(text: &str) -> Option<(u8, Span)> {
     if !(1..=6).contains(&level) || !(glued || spaced(words).is_some()) {
         return None;
     }
-    let unclosed = words.trim_end().trim_end_matches('#');
+    let unclosed = match words.trim_end().rsplit_once("{#") {
+        Some((words, attribute)) if attribute.ends_with('}') => words,
+        _ => words.trim_end().trim_end_matches('#'),
+    };
     let length = if unclosed.ends_with([' ', '\t']) { unclosed.len() } else { words.len() };
     let start = text.len() - words.len();
     Some((level as u8, start..start + length))

@@ -1,0 +1,380 @@
+//! Each form in which requirements are written in Markdown, and what must not be taken for one.
+
+use reqlens::document::markdown::MarkdownReader;
+use reqlens::document::{Document, Gate, Options, Reader, Requirement};
+
+fn read_named(name: &str, source: &str) -> Document {
+    MarkdownReader::default().read(source, &Options { name: name.into(), ..Options::default() }).unwrap()
+}
+
+fn read(source: &str) -> Vec<Requirement> {
+    read_named("", source).requirements
+}
+
+/// `line | id | declared class | text` for each requirement. It is the same however the file was saved.
+#[track_caller]
+fn assert_finds(source: &str, expected: &[&str]) {
+    let saved = [
+        source.into(),
+        source.replace('\n', "\r\n"),
+        source.replace('\n', "\r"),
+        format!("\u{feff}{}", source.trim_end()),
+    ];
+    for source in saved {
+        let describe = |found: &Requirement| {
+            let line = source[..found.span.start].replace("\r\n", "\n").matches(['\n', '\r']).count() + 1;
+            let id = found.id.as_ref().map_or("", |id| &id.name);
+            let class =
+                found.declared.as_ref().map(|declared| declared.class.to_string()).unwrap_or_default();
+            format!("{line} | {id} | {class} | {}", found.text.plain)
+        };
+        assert_eq!(read(&source).iter().map(describe).collect::<Vec<_>>(), expected, "in {source:?}");
+    }
+}
+
+#[test]
+fn plain_bullets_take_their_class_from_the_headings() {
+    assert_finds(
+        "# Ferry\n## Introduction\n- Written for the crew\n## Functional requirements\n- Sell day passes\n- Seat colours:\n  - red\n  - blue\n\
+         ## Nonfunctional requirements\n### Security\n- Passes signed at issue\n- TBD\n## Glossary\n- Pass: a ticket that must be shown\n",
+        &[
+            "5 |  | FR | Sell day passes",
+            "6 |  | FR | Seat colours: red; blue",
+            "11 |  | NFR · security | Passes signed at issue",
+        ],
+    );
+}
+
+#[test]
+fn ids_are_read_in_all_their_spellings() {
+    let spellings = [
+        ("- **FR-1.1:** ", "FR-1.1", "FR"),
+        ("- **FR1**: ", "FR1", "FR"),
+        ("- **RF-01** ", "RF-01", "FR"),
+        ("- [FR-1] ", "FR-1", "FR"),
+        ("- **FR_01 (Boarding):** ", "FR_01", "FR"),
+        ("- **[FR-01] Boarding** ", "FR-01", "FR"),
+        ("- REQ-NF-001 — ", "REQ-NF-001", "NFR"),
+        ("- [ ] ENF1 : ", "ENF1", "NFR"),
+        ("- **FR-01-1**: **Boarding**: ", "FR-01-1", "FR"),
+        ("- REQ-F-2-BIS: ", "REQ-F-2-BIS", "FR"),
+        ("- 🚢 NFR-SEC-4: ", "NFR-SEC-4", "NFR · security"),
+        ("\\- NFR3.1: ", "NFR3.1", "NFR"),
+        ("• APP-001 ", "APP-001", ""),
+        ("**[REQ-012]** ", "REQ-012", ""),
+        ("__RNF-003__ ", "RNF-003", "NFR"),
+        ("/QBE10/ ", "QBE10", ""),
+        ("\tR1.2\t", "R1.2", ""),
+        ("2.3.1. ", "2.3.1", ""),
+    ];
+    for (lead, id, class) in spellings {
+        let text = "The gate shall count each passenger.";
+        assert_finds(&format!("{lead}{text}\n"), &[&format!("1 | {id} | {class} | {text}")]);
+    }
+}
+
+#[test]
+fn a_wrapped_item_is_one_requirement_and_its_fields_are_none() {
+    assert_finds(
+        "- **FR-4**: The gate MUST count each passenger who holds a pass, as it is told in\n  FR-2. It does so\n  offline too.\n  \
+         - **Priority:** Must have\n  - **Rationale:** The crew must know who is aboard.\n",
+        &[
+            "1 | FR-4 | FR | The gate MUST count each passenger who holds a pass, as it is told in FR-2. It does so offline too.",
+        ],
+    );
+}
+
+#[test]
+fn a_label_outranks_the_id_and_the_heading() {
+    assert_finds(
+        "## Functional requirements\n- FR-1 **Availability:** sales stay open all night\n- **性能**：开闸时间不超过两秒\n\
+         - **Sécurité** : les billets sont signés\n- **Memory**: < 90 MB\n- Search by any field: name, date or route\n",
+        &[
+            "2 | FR-1 | NFR · availability | sales stay open all night",
+            "3 |  | NFR · performance | 开闸时间不超过两秒",
+            "4 |  | NFR · security | les billets sont signés",
+            "5 |  | FR | Memory: < 90 MB",
+            "6 |  | FR | Search by any field: name, date or route",
+        ],
+    );
+}
+
+#[test]
+fn headings_declare_a_kind_in_each_language_and_each_spelling() {
+    let functional = [
+        "## 3.1 İşlevsel Gereksinimler",
+        "##Requisitos funcionais",
+        "<h2>功能需求</h2>",
+        "**Exigences fonctionnelles**\n",
+    ];
+    let other = [
+        "## FONKSİYONEL OLMAYAN GEREKSİNİMLER ##",
+        "Nichtfunktionale Anforderungen\n---",
+        "3.2 Requisitos no funcionales\n",
+        "### ⚙️ **Requisitos Não Funcionais**",
+        "\\## Exigences non-fonctionnelles",
+        "## 二、非功能性需求",
+        "## Non Functional Requirements\n## Must have",
+    ];
+    for (headings, kind) in [(&functional[..], "FR"), (&other[..], "NFR")] {
+        for heading in headings {
+            let line = heading.matches('\n').count() + 2;
+            assert_finds(
+                &format!("{heading}\n- Night sailings\n"),
+                &[&format!("{line} |  | {kind} | Night sailings")],
+            );
+        }
+    }
+    assert_finds(
+        "## Functional and non-functional requirements\n- Night sailings\n",
+        &["2 |  |  | Night sailings"],
+    );
+}
+
+#[test]
+fn an_ambiguous_quality_declares_no_category() {
+    for word in ["Safety", "可用性", "Kullanılabilirlik", "Security and performance"] {
+        assert_finds(
+            &format!("## Non-functional requirements\n### {word}\n- Calm crossings\n"),
+            &["3 |  | NFR | Calm crossings"],
+        );
+    }
+}
+
+#[test]
+fn dotted_numbers_divide_a_paragraph() {
+    assert_finds(
+        "2.3.1. A guest shall see the timetable.\n2.3.2. A guest shall not see the crew.\n",
+        &[
+            "1 | 2.3.1 |  | A guest shall see the timetable.",
+            "2 | 2.3.2 |  | A guest shall not see the crew.",
+        ],
+    );
+}
+
+#[test]
+fn a_row_is_a_requirement_and_a_traceability_row_is_not() {
+    assert_finds(
+        "## Requirements\n| ID | Type | Requirement | Description | Rationale | Priority\n|-|-|-|-|-|-|\n\
+         | <a id=a></a>NFR3 | Efficiency | Quick gate | A gate opens in < 1 s | Queues at the gate must stay short at all times | Must\n\
+         | 4 | Functional | Cards | The gate shall accept `card\\|coin` payment. | | Must |\n\n\
+         ## Coverage\n| Requirement | Summary | Test |\n|-|-|-|\n| NFR3 | Gate opens quickly | T-1 |\n",
+        &[
+            "4 | NFR3 | NFR · performance | A gate opens in < 1 s",
+            "5 | 4 | FR | The gate shall accept card\\|coin payment.",
+        ],
+    );
+}
+
+#[test]
+fn tables_need_no_outer_pipes_and_may_be_html() {
+    assert_finds("ID | Text\n--|--\nFR-1 | Sell day passes\n", &["3 | FR-1 | FR | Sell day passes"]);
+    assert_finds(
+        "<table>\n<tr><th>ID</th><th>Description</th></tr>\n<tr>\n<td>RNF-1</td>\n<td>Starts in 2 s</td>\n</tr>\n</table>\n",
+        &["5 | RNF-1 | NFR | Starts in 2 s"],
+    );
+}
+
+#[test]
+fn a_metric_is_joined_to_its_target() {
+    assert_finds(
+        "## Non-functional requirements\n| ID | Metric | Target |\n|-|-|-|\n| NFR-1 | Time to open a gate | under 1 s |\n",
+        &["4 | NFR-1 | NFR | Time to open a gate under 1 s"],
+    );
+}
+
+#[test]
+fn a_card_table_is_one_requirement() {
+    assert_finds(
+        "### REQ-7 Flat battery\n| Field | Value |\n|-|-|\n| **Type** | Reliability |\n| **Description** | The gate must report a flat battery. |\n\
+         | **Verification** | The tester must drain it. |\n",
+        &["5 | REQ-7 | NFR · reliability | The gate must report a flat battery."],
+    );
+}
+
+#[test]
+fn a_heading_or_a_bold_line_lends_its_id() {
+    assert_finds(
+        "### NFR-04 — Recovery\nAfter a power cut the gate must restart.\n\n### FR-5 Fares\n**Description:** Children ride free.\n\n**Priority:** High\n\n\
+         ### FR-6 Payment\nThe gate shall accept:\n- coins\n- cards\n\n### FR-7 Refund a pass\n\n## More\n**FR-8 Lost passes**\nA clerk blocks a lost pass.\n",
+        &[
+            "2 | NFR-04 | NFR · recoverability | After a power cut the gate must restart.",
+            "5 | FR-5 | FR | Children ride free.",
+            "10 | FR-6 | FR | The gate shall accept: coins; cards",
+            "14 | FR-7 | FR | Refund a pass",
+            "18 | FR-8 | FR | A clerk blocks a lost pass.",
+        ],
+    );
+}
+
+#[test]
+fn a_story_is_one_sentence_and_its_scenario_is_a_test() {
+    let story = "As a commuter I want to book a seat So that one is free";
+    assert_finds(
+        "## User stories\n**As a** commuter  \n**I want** to book a seat  \n**So that** one is free\n\n- Given a full ferry, a booking should fail\n\n\
+         ### Again\n- As a commuter\n- I want to book a seat\n- So that one is free\n",
+        &[&format!("2 |  |  | {story}"), &format!("9 |  |  | {story}")],
+    );
+}
+
+#[test]
+fn kiro_criteria_are_requirements_and_openspec_scenarios_are_not() {
+    assert_finds(
+        "## Requirements\n### Requirement 1\n**User Story:** As a rider, I want to tap in.\n#### Acceptance Criteria\n\
+         1. WHEN a card is tapped THEN the gate SHALL open\n2. IF kart geçersizse THEN kapı kapalı kalmalıdır\n\
+         ### Requirement: Receipt\nThe gate SHALL send a receipt.\n#### Scenario: No address known\n- **THEN** it SHALL print one\n",
+        &[
+            "3 |  |  | As a rider, I want to tap in.",
+            "5 |  |  | WHEN a card is tapped THEN the gate SHALL open",
+            "6 |  |  | IF kart geçersizse THEN kapı kapalı kalmalıdır",
+            "8 |  |  | The gate SHALL send a receipt.",
+        ],
+    );
+}
+
+#[test]
+fn the_formats_of_tracing_tools_are_read() {
+    assert_finds(
+        "### Night fare\n`req~night-fare~1`\n\nThe gate halves the fare at night.\n\nRationale:\n\nSeats must be filled.\n\nCovers:\n* `feat~fares~1`\n\nNeeds: dsn\n\n\
+         ### Day fare\n**UID**: FARE-2 \\\n**Status**: Draft\n\n**Statement**:\n\nThe day fare is two coins.\n",
+        &[
+            "4 | req~night-fare~1 |  | The gate halves the fare at night.",
+            "21 | FARE-2 |  | The day fare is two coins.",
+        ],
+    );
+    let item = read_named(
+        "reqs/SYS004.md",
+        "---\nlevel: 1.2\nnormative: true\n---\n# Fares\nThe day fare is two coins.\n",
+    );
+    assert_eq!(
+        item.requirements.iter().map(|found| &*found.id.as_ref().unwrap().name).collect::<Vec<_>>(),
+        ["SYS004"]
+    );
+}
+
+#[test]
+fn prose_is_read_by_the_sentence() {
+    assert_finds(
+        "The key words \"MUST\", \"SHALL\", \"SHOULD\" and \"MAY\" are those of RFC 2119.\n\nA gate that loses its link MUST keep a log, e.g. On disk, for\n\
+         2.5 days. It\nMAY refuse cards. This avoids double billing.\n\nThe gate shall beep\nThe gate shall blink\n\n闸机必须记录每次通行。系统应在两秒内响应。\n",
+        &[
+            "3 |  |  | A gate that loses its link MUST keep a log, e.g. On disk, for 2.5 days.",
+            "4 |  |  | It MAY refuse cards.",
+            "7 |  |  | The gate shall beep",
+            "8 |  |  | The gate shall blink",
+            "10 |  |  | 闸机必须记录每次通行。",
+            "10 |  |  | 系统应在两秒内响应。",
+        ],
+    );
+}
+
+#[test]
+fn front_matter_code_comments_and_contents_are_never_requirements() {
+    assert_finds(
+        "---\ntitle: The gate shall be fast\n---\nThe gate shall print a map.\n\n---\n\nThe gate shall accept coins.\n",
+        &["4 |  |  | The gate shall print a map.", "8 |  |  | The gate shall accept coins."],
+    );
+    assert_finds(
+        "## Flow\n```text\n# The gate shall not be found here.\n```\nThe gate shall open once.\n\n    The gate shall be code.\n\n<!--\nThe gate shall hide.\n\n-->\n\
+         - [FR-1 The gate shall open](#open)\n- ~~The gate shall be gone.~~\n\n````\n```\nThe gate shall stay code.\n````\n",
+        &["5 |  |  | The gate shall open once."],
+    );
+}
+
+#[test]
+fn repeated_text_is_found_in_each_place() {
+    assert_finds(
+        "[The gate shall beep.](a.md)\n\nThe gate shall beep.\n\nThe gate shall log `beep`.\n",
+        &[
+            "1 |  |  | The gate shall beep.",
+            "3 |  |  | The gate shall beep.",
+            "5 |  |  | The gate shall log beep.",
+        ],
+    );
+}
+
+#[test]
+fn words_are_located_through_markup_and_wide_characters() {
+    let source =
+        "## Gereksinimler\n- **Güvenlik** — İşlem\t✘ *kayıtları* &amp;\n  günlükler şifrelenmelidir.";
+    let text = &read(source)[0].text;
+    for word in ["İşlem", "kayıtları", "günlükler", "şifrelenmelidir."] {
+        let start = text.plain.find(word).unwrap();
+        assert_eq!(&source[text.locate(start..start + word.len())], word);
+    }
+}
+
+#[test]
+fn only_a_mistaken_repeat_of_an_id_is_unique() {
+    let repeats = |source: &str| {
+        let ids: Vec<_> =
+            read(source).into_iter().filter_map(|found| found.id).filter(|id| id.unique).collect();
+        (0..ids.len())
+            .filter(|&index| ids[..index].iter().any(|earlier| earlier.name == ids[index].name))
+            .count()
+    };
+    assert_eq!(repeats("- FR-1: The gate shall open.\n- FR-1: The gate shall close.\n"), 1);
+    assert_eq!(repeats("## A\n- REQ-1: The gate shall open.\n## B\n- REQ-1: The gate shall close.\n"), 1);
+    assert_eq!(repeats("## FR-1 Open\nThe gate shall open.\n## FR-1 Close\nThe gate shall close.\n"), 1);
+    let by_design = [
+        "## FR-1 Gate\n- The gate shall open.\n- The gate shall close.\n",
+        "## A\n- REQ-1: It shall open.\n- REQ-2: It shall shut.\n## B\n- REQ-1: It shall beep.\n- REQ-2: It shall blink.\n",
+        "| ID | Text |\n|-|-|\n| FR-1 | The gate shall open. |\n\n## FR-1 Open\nThe gate shall open.\n",
+        "- FR-1: The gate shall open.\n## First release\n- FR-1: Opening\n",
+        "- FR-1(a) The gate shall open.\n- FR-1(b) The gate shall close.\n",
+        "1.1. The gate shall open.\n\n1.1. The gate shall close.\n",
+    ];
+    for source in by_design {
+        assert!(!read(source).is_empty() && repeats(source) == 0, "{source}");
+    }
+}
+
+#[test]
+fn other_kinds_of_document_draw_nothing_and_say_why() {
+    let others = [
+        (
+            "README.md",
+            "# Ferry\nSells passes.\n## Features\n- Quick sales at the pier\n## Requirements\n- Python 3.12 or later\n\nThe user must be in the group `ferry`.\n",
+        ),
+        ("CHANGELOG.md", "# Changelog\n## 1.1\n- FR-1: The gate shall open.\n"),
+        (
+            "terms.md",
+            "The licensee shall keep this notice.\n\nNo warranty is given, and the licensor shall not be liable.\n",
+        ),
+        ("requirements.md", "# Requirements\n- Ubuntu 24.04\n- Docker\n- 4 GB of RAM\n- Node 20 or later\n"),
+        ("setup.md", "# First steps\nYou must sign in first. Then you should pick a route.\n"),
+        ("links.md", "# Other languages\n- Timetable\n- Horaires [FR]\n- Fahrplan\n- Horarios\n"),
+        ("", ""),
+    ];
+    for (name, source) in others {
+        let document = read_named(name, source);
+        assert!(document.requirements.is_empty() && document.remark.is_some(), "{name}");
+    }
+}
+
+#[test]
+fn the_settings_and_the_switches_override_the_gate() {
+    let notes = "# Notes for the pier\n## Gates\n- Count each passenger\n";
+    assert!(read(notes).is_empty());
+    let included =
+        MarkdownReader::default().read(notes, &Options { gate: Gate::Open, ..Options::default() }).unwrap();
+    assert_eq!(included.requirements.len(), 1);
+    assert_eq!(read_named("README.md", &format!("<!-- reqlens: on -->\n{notes}")).requirements.len(), 1);
+    assert_finds(
+        "The gate shall open.\n<!-- reqlens: off -->\nThe gate shall sing.\n\n<!-- REQLENS: ON -->\nThe gate shall shut.\n",
+        &["1 |  |  | The gate shall open.", "6 |  |  | The gate shall shut."],
+    );
+}
+
+#[test]
+fn nesting_past_the_limit_is_refused() {
+    let nested = |depth: usize| {
+        (0..depth).map(|level| format!("{}- The gate shall open.\n", "  ".repeat(level))).collect::<String>()
+    };
+    assert_eq!(read(&nested(512)).len(), 512);
+    for source in [nested(513), "> ".repeat(513), "- ".repeat(513) + "x"] {
+        assert!(
+            MarkdownReader::default().read(&source, &Options::default()).unwrap_err().cause.contains("512")
+        );
+    }
+}
