@@ -103,3 +103,10 @@ pub fn column(rows: &[Value], pointer: &str) -> Value {
 pub fn shared(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path)
 }
+
+/// `PATH` as it is for a user who has installed reqlens.
+pub fn path_with_reqlens() -> std::ffi::OsString {
+    let others = std::env::var_os("PATH").unwrap();
+    let folder = Path::new(REQLENS).parent().unwrap().to_owned();
+    std::env::join_paths([folder].into_iter().chain(std::env::split_paths(&others))).unwrap()
+}
