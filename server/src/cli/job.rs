@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{Outcome, say};
 use crate::analysis::{Classified, Classifier, Predictions};
-use crate::document::{Document, Options, Reader, Requirement, Unreadable};
+use crate::document::{Document, Options, Reader, Requirement, Retag, Unreadable};
 use crate::files::{self, Found, Part, SourceFile};
 use crate::positions::{Lines, Unit};
 use crate::settings::{Settings, SettingsStore};
@@ -90,19 +90,22 @@ impl Job {
     /// The documents of all files, in order.
     pub fn classify(&self) -> Vec<Analysed<'_>> {
         let progress = progress_bar(self.files.iter().flat_map(ReadFile::requirements).count());
-        let documents: Vec<_> = self
-            .files
-            .iter()
-            .flat_map(|file| file.source.parts.iter().zip(&file.documents).map(move |pair| (file, pair)))
-            .collect();
-        let analysed = documents.into_par_iter().map(|(file, (part, read))| {
+        let mut analysed = self.unclassified();
+        analysed.par_iter_mut().for_each(|Analysed { read, items, .. }| {
             let predictions = Predictions::new(Classifier);
-            let items = in_steps(&read.document.requirements, &progress, |step| predictions.classify(step));
-            Analysed { file, part, read, items }
+            *items = in_steps(&read.document.requirements, &progress, |step| predictions.classify(step));
         });
-        let analysed = analysed.collect();
         progress.finish_and_clear();
         analysed
+    }
+
+    /// The same documents without items, for work that needs no model.
+    pub fn unclassified(&self) -> Vec<Analysed<'_>> {
+        let documents = self.files.iter().flat_map(|file| {
+            let parts = file.source.parts.iter().zip(&file.documents);
+            parts.map(move |(part, read)| Analysed { file, part, read, items: Vec::new() })
+        });
+        documents.collect()
     }
 
     /// Says why nothing was found in a file that the user named.
@@ -111,7 +114,9 @@ impl Job {
             say(&format!("{name}: excluded by the settings"));
         }
         for document in analysed.iter().filter(|document| document.file.named) {
-            let nothing = document.items.is_empty().then_some("no requirement was found");
+            let has_certain =
+                document.read.document.requirements.iter().any(|requirement| requirement.certain);
+            let nothing = (document.items.is_empty() && !has_certain).then_some("no requirement was found");
             if let Some(remark) = document.read.document.remark.as_deref().or(nothing) {
                 say(&format!("{}: {remark}", document.name()));
             }
@@ -160,6 +165,11 @@ impl ReadFile {
 impl Analysed<'_> {
     pub fn name(&self) -> String {
         part_name(&self.file.name, self.part)
+    }
+
+    /// False where the tag is as asked already, or cannot be written.
+    pub fn is_changed_by(&self, change: &Retag) -> bool {
+        !self.read.reader.retag(&self.part.text, std::slice::from_ref(change), &self.file.options).is_empty()
     }
 
     pub fn lines(&self) -> &Lines {

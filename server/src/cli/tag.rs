@@ -4,11 +4,12 @@ use anyhow::{Context, Result, ensure};
 use similar::TextDiff;
 
 use super::job::{Analysed, Job, Paths};
+use super::sheet::Decisions;
 use super::{Outcome, counted, print, say};
 use crate::analysis::suggestions;
 use crate::document::{Retag, apply_edits};
 
-/// Writes or refreshes suggested tags; a confirmed tag is never touched
+/// Writes or refreshes suggested tags; only --from touches a confirmed one
 #[derive(clap::Args)]
 pub struct Tag {
     #[command(flatten)]
@@ -22,6 +23,9 @@ pub struct Tag {
     /// Remove the suggested tags
     #[arg(long)]
     remove: bool,
+    /// Write confirmed tags from a reviewed sheet of `classify --format csv`
+    #[arg(long, value_name = "FILE.csv", conflicts_with = "remove")]
+    from: Option<PathBuf>,
     /// Say nothing but errors
     #[arg(short, long)]
     quiet: bool,
@@ -35,10 +39,23 @@ impl Tag {
             "--output takes the copy of one file: name exactly one"
         );
         let job = Job::read(&self.paths.paths);
-        let analysed = job.classify();
+        let analysed = if self.remove || self.from.is_some() { job.unclassified() } else { job.classify() };
         let mut outcome = job.outcome;
+        let changes = match &self.from {
+            Some(sheet) => {
+                let Decisions { changes, faults } =
+                    Decisions::read(sheet, &analysed).with_context(|| sheet.display().to_string())?;
+                for (line, fault) in faults {
+                    say(&format!("error: {}: line {line}: {fault}", sheet.display()));
+                    outcome = Outcome::Failed;
+                }
+                changes
+            }
+            None => analysed.iter().map(|document| self.changes(document)).collect(),
+        };
+        let mut changes = changes.into_iter();
         for documents in analysed.chunk_by(|a, b| std::ptr::eq(a.file, b.file)) {
-            if let Err(error) = self.tag_file(documents) {
+            if let Err(error) = self.tag_file(documents, changes.by_ref().take(documents.len()).collect()) {
                 say(&format!("error: {error:#}"));
                 outcome = Outcome::Failed;
             }
@@ -49,9 +66,8 @@ impl Tag {
         Ok(outcome)
     }
 
-    fn tag_file(&self, documents: &[Analysed]) -> Result<()> {
+    fn tag_file(&self, documents: &[Analysed], changes: Vec<Vec<Retag>>) -> Result<()> {
         let file = documents[0].file;
-        let changes: Vec<Vec<Retag>> = documents.iter().map(|document| self.changes(document)).collect();
         let texts = documents.iter().zip(&changes).map(|(document, changes)| {
             let edits = document.read.reader.retag(&document.part.text, changes, &file.options);
             (!edits.is_empty()).then(|| apply_edits(&document.part.text, &edits))
@@ -80,7 +96,9 @@ impl Tag {
 
     fn changes<'a>(&self, document: &Analysed<'a>) -> Vec<Retag<'a>> {
         if !self.remove {
-            return suggestions(&document.items);
+            let mut changes = suggestions(&document.items);
+            changes.retain(|change| document.is_changed_by(change));
+            return changes;
         }
         let suggested = document
             .read

@@ -4,6 +4,7 @@ mod edit;
 mod format;
 pub mod markdown;
 mod options;
+pub mod reqif;
 mod requirement;
 mod text;
 

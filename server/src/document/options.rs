@@ -2,6 +2,8 @@ use reqlens_runtime::Category;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::reqif::ReqifSettings;
+
 /// What a reader needs to know of the file and the settings.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
@@ -11,6 +13,7 @@ pub struct Options {
     pub tag_style: TagStyle,
     /// The team's own categories, which are valid in tags beside the built-in ones.
     pub categories: Vec<Category>,
+    pub reqif: ReqifSettings,
 }
 
 impl Options {

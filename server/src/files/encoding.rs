@@ -1,5 +1,8 @@
-use anyhow::{Result, bail};
+use std::borrow::Cow;
+
+use anyhow::{Context, Result, bail};
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+use quick_xml::events::Event;
 
 use crate::positions::{Lines, Unit};
 
@@ -8,21 +11,37 @@ use crate::positions::{Lines, Unit};
 pub struct Encoding(&'static encoding_rs::Encoding);
 
 impl Encoding {
-    /// Reads UTF-8, or UTF-16 with a byte order mark. The text keeps its mark.
-    pub fn decode(bytes: Vec<u8>) -> Result<(String, Self)> {
-        let encoding = Self(encoding_rs::Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding));
-        Ok((encoding.text(bytes)?, encoding))
+    /// UTF-8, or UTF-16 with a byte order mark.
+    pub fn of_text(bytes: &[u8]) -> Self {
+        Self(encoding_rs::Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding))
     }
 
-    pub fn encode(self, text: String) -> Vec<u8> {
+    /// What the first bytes show, or else what the XML declaration names.
+    pub fn of_xml(bytes: &[u8]) -> Result<Self> {
+        Ok(match bytes {
+            [b'<', 0, ..] => Self(UTF_16LE),
+            [0, b'<', ..] => Self(UTF_16BE),
+            [b'<', b'?', ..] => Self(declared(bytes)?),
+            _ => Self::of_text(bytes),
+        })
+    }
+
+    /// Whether any text that is read and written again keeps its bytes. Some Asian encodings
+    /// have two spellings for one character.
+    pub fn is_faithful(self) -> bool {
+        self.0.is_single_byte() || [UTF_8, UTF_16LE, UTF_16BE].contains(&self.0)
+    }
+
+    pub fn encode(self, text: &str) -> Cow<'_, [u8]> {
         match self.0 {
             encoding if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             encoding if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            _ => text.into_bytes(),
+            encoding => encoding.encode(text).0,
         }
     }
 
-    fn text(self, bytes: Vec<u8>) -> Result<String> {
+    /// The text keeps its byte order mark.
+    pub fn decode(self, bytes: Vec<u8>) -> Result<String> {
         let bytes = match String::from_utf8(bytes) {
             Ok(text) if self.0 == UTF_8 && !text.contains('\0') => return Ok(text),
             Ok(text) => text.into_bytes(),
@@ -46,4 +65,15 @@ impl Encoding {
             }
         }
     }
+}
+
+fn declared(bytes: &[u8]) -> Result<&'static encoding_rs::Encoding> {
+    let mut reader = quick_xml::Reader::from_reader(bytes);
+    let Ok(Event::Decl(declaration)) = reader.read_event() else { return Ok(UTF_8) };
+    let Some(Ok(label)) = declaration.encoding() else { return Ok(UTF_8) };
+    let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+    // A declaration that could be read byte by byte is not in UTF-16, whatever it says.
+    encoding
+        .map(encoding_rs::Encoding::output_encoding)
+        .with_context(|| format!("the encoding `{label:.40}` is unknown"))
 }

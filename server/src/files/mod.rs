@@ -1,9 +1,11 @@
 //! Finding, reading and writing files on disk.
 
+mod archive;
 mod encoding;
 mod source;
 mod walk;
 
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
@@ -19,18 +21,22 @@ pub fn read_text(path: &Path) -> Result<String> {
 }
 
 pub fn decode_text(bytes: Vec<u8>) -> Result<String> {
-    let (text, _) = Encoding::decode(bytes)?;
+    let text = Encoding::of_text(&bytes).decode(bytes)?;
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
 }
 
 /// Writes all of the new content or none of it. A symbolic link stays one, and its target changes.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_with(path, |file| Ok(file.write_all(bytes)?))
+}
+
+fn replace_with(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     if let Ok(existing) = target.metadata() {
         ensure!(existing.is_file(), "not a regular file");
         ensure!(!existing.permissions().readonly(), "the file is read-only");
     }
     let mut file = AtomicWriteFile::open(target)?;
-    file.write_all(bytes)?;
+    write(file.as_file_mut())?;
     Ok(file.commit()?)
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::document::TagStyle;
+use crate::document::reqif::ReqifSettings;
 
 /// The settings of reqlens, from the nearest `reqlens.toml` above a file.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -21,6 +22,7 @@ pub struct SettingsFile {
     pub rules: BTreeMap<String, Level>,
     /// Your own categories, each with what it means. They become valid in tags.
     pub categories: BTreeMap<String, String>,
+    pub reqif: ReqifSettings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -56,6 +56,14 @@ impl Settings {
                 || Kind::from_name(name).is_some();
             ensure!(!taken, "the category `{name}` is a built-in class already");
         }
+        let categories = file.categories.keys().map(|name| Category::custom(name)).collect();
+        let classes = Options { categories, ..Options::default() };
+        for name in file.reqif.mapping.iter().flat_map(|mapping| mapping.values.keys()) {
+            ensure!(
+                classes.class_named(name).is_some(),
+                "`[[reqif.mapping]]` names `{name}`, which is no class"
+            );
+        }
         Ok(Self {
             include: patterns(&file.include)?,
             exclude: patterns(&file.exclude)?,
@@ -77,6 +85,7 @@ impl Settings {
             gate: if matches(&self.include) { Gate::Open } else { Gate::Detect },
             tag_style: self.file.tag_style,
             categories: self.own_categories().collect(),
+            reqif: self.file.reqif.clone(),
         })
     }
 

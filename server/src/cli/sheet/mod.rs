@@ -1,7 +1,11 @@
-//! The CSV sheet of `classify`, for review in a spreadsheet.
+//! The CSV sheet of `classify`, for review in a spreadsheet, and its way back through `tag --from`.
+
+mod matching;
+mod reviewed;
 
 use std::io::{self, Write};
 
+pub use matching::Decisions;
 use reqlens_runtime::{Category, Subtype};
 
 use super::listing::Row;

@@ -1,0 +1,100 @@
+//! ReqIF: objects in, and insertions out. The XML is never written anew, so all other bytes stay.
+
+mod contents;
+mod entry;
+mod fields;
+mod names;
+mod object;
+mod outline;
+mod passage;
+mod remark;
+mod roles;
+mod schema;
+mod settings;
+mod tag;
+mod write;
+mod xml;
+
+use contents::Contents;
+pub use settings::{Mapping, ReqifSettings};
+
+use super::{Document, Edit, Options, Reader, Requirement, Retag, Span, Unreadable};
+
+/// To find what an edit changed takes a copy of the source. The command line reads only once, so a larger
+/// source is not copied until it is read again, and a huge one never.
+const COPIED_AT_ONCE: usize = 8 << 20;
+const COPIED_AT_MOST: usize = 64 << 20;
+
+#[derive(Default)]
+pub struct ReqifReader {
+    /// The last source that could be read. It outlasts the broken ones that typing goes through.
+    last: Option<Reading>,
+}
+
+struct Reading {
+    copy: Option<Vec<u8>>,
+    options: Options,
+    contents: Contents,
+    /// For each attribute of the schema, how many `reqlens.*` values refer to it.
+    uses: Vec<usize>,
+}
+
+impl Reader for ReqifReader {
+    fn read(&mut self, source: &str, options: &Options) -> Result<Document, Unreadable> {
+        let is_patched = self.last.as_mut().and_then(|last| last.patch(source, options)).is_some();
+        let reading = match &mut self.last {
+            Some(last) if is_patched => last,
+            last => {
+                let contents = Contents::read(source, options)?;
+                let limit = if last.is_some() { COPIED_AT_MOST } else { COPIED_AT_ONCE };
+                let copy = (source.len() <= limit).then(|| source.into());
+                last.insert(Reading { copy, options: options.clone(), contents, uses: Vec::new() })
+            }
+        };
+        let (requirements, tally) = outline::requirements(&reading.contents);
+        let open = requirements.iter().filter(|requirement| !requirement.certain).count();
+        let remark = Some(tally.remark(&reading.contents, open, options));
+        reading.uses = tally.uses;
+        Ok(Document { requirements, remark })
+    }
+
+    fn retag(&self, source: &str, changes: &[Retag<'_>], options: &Options) -> Vec<Edit> {
+        let Some(Reading { contents, uses, .. }) = &self.last else { return Vec::new() };
+        write::retag(source, contents, uses, changes, options)
+    }
+
+    fn silence(&self, _: &str, _: &Requirement, _: &str) -> Option<Edit> {
+        None
+    }
+}
+
+impl Reading {
+    /// `None`, with nothing altered, unless the change lies inside one object.
+    fn patch(&mut self, source: &str, options: &Options) -> Option<()> {
+        let copy =
+            self.copy.as_mut().filter(|_| self.options == *options && source.len() <= COPIED_AT_MOST)?;
+        let (old, new) = difference(copy, source.as_bytes());
+        if !old.is_empty() || !new.is_empty() {
+            self.contents.patch(source, &old, new.len() as isize - old.len() as isize, options)?;
+            copy.splice(old, source.as_bytes()[new].iter().copied());
+        }
+        Some(())
+    }
+}
+
+/// The stretch of each that lies between their common start and their common end.
+fn difference(old: &[u8], new: &[u8]) -> (Span, Span) {
+    // Whole chunks are compared many times faster than single bytes.
+    const CHUNKS: [usize; 2] = [512, 1];
+    fn alike<'a>(pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
+        pairs.take_while(|(old, new)| old == new).map(|(old, _)| old.len()).sum()
+    }
+    let start = CHUNKS
+        .iter()
+        .fold(0, |start, size| start + alike(old[start..].chunks(*size).zip(new[start..].chunks(*size))));
+    let end = CHUNKS.iter().fold(0, |end, size| {
+        let [old, new] = [old, new].map(|bytes| bytes[start..bytes.len() - end].rchunks(*size));
+        end + alike(old.zip(new))
+    });
+    (start..old.len() - end, start..new.len() - end)
+}
