@@ -6,6 +6,7 @@ mod findings;
 mod job;
 mod listing;
 mod review;
+mod schema;
 mod sheet;
 mod tag;
 
@@ -39,6 +40,12 @@ enum Command {
         #[arg(long)]
         stdio: bool,
     },
+    /// Prints a shell's completion script
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Prints the JSON schema of reqlens.toml
+    Schema,
 }
 
 /// The exit codes. The worst one of a run counts.
@@ -75,8 +82,17 @@ fn dispatch(Arguments { command, threads }: Arguments) -> Result<u8> {
         Command::Check(check) => check.run(),
         Command::Tag(tag) => tag.run(),
         Command::Server { .. } => return crate::lsp::serve(),
+        Command::Completions { shell } => print_completions(shell).map(|()| Outcome::Clean),
+        Command::Schema => print(|out| writeln!(out, "{:#}", schema::of_settings())).map(|()| Outcome::Clean),
     };
     Ok(outcome? as u8)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    // The library panics if it cannot write, so it gets a buffer.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command(), "reqlens", &mut script);
+    print(|out| out.write_all(&script))
 }
 
 /// Writes to standard output. A reader that has left, such as `head`, is no failure.

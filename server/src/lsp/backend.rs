@@ -12,7 +12,8 @@ use super::capabilities::Abilities;
 use super::deferred::Deferred;
 use super::open_document::{OpenDocument, file_path};
 use super::workspace::{Session, TYPING_PAUSE, Workspace};
-use super::{actions, hints, hover, symbols};
+use super::{actions, completion, hints, hover, requirements, symbols};
+use crate::document::Format;
 use crate::settings;
 
 pub struct Backend {
@@ -22,6 +23,15 @@ pub struct Backend {
 impl Backend {
     pub fn new(client: Client) -> Self {
         Self { workspace: Arc::new(Workspace::new(client)) }
+    }
+
+    pub async fn requirements(
+        &self,
+        document: TextDocumentIdentifier,
+    ) -> Result<Option<Vec<requirements::Listed>>> {
+        self.workspace
+            .answer(&document.uri, |editable| Some(requirements::of_document(&editable.into_snapshot())))
+            .await
     }
 }
 
@@ -101,6 +111,16 @@ impl LanguageServer for Backend {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
         self.workspace
             .answer(&text_document.uri, move |editable| hover::at(&editable.into_snapshot(), position))
+            .await
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position;
+        self.workspace
+            .answer(&text_document.uri, move |editable| {
+                let has_tags_in_text = editable.memory.format == Format::Markdown;
+                has_tags_in_text.then(|| completion::at(&editable.into_snapshot(), position))?
+            })
             .await
     }
 

@@ -2,7 +2,7 @@
 
 use tower_lsp_server::ls_types::*;
 
-use super::actions;
+use super::{actions, completion};
 use crate::positions::Unit;
 
 #[derive(Clone, Copy, Default)]
@@ -74,6 +74,7 @@ impl Abilities {
                 .map(|(name, _)| name),
             text_document_sync: Some(sync.into()),
             inlay_hint_provider: Some(OneOf::Right(InlayHintServerCapabilities::Options(hints))),
+            completion_provider: Some(completion::options()),
             hover_provider: Some(true.into()),
             code_action_provider: Some(actions.into()),
             document_symbol_provider: Some(OneOf::Left(true)),

@@ -29,7 +29,7 @@ pub struct OpenDocument {
 
 pub struct Memory {
     pub reader: Box<dyn Reader>,
-    format: Format,
+    pub format: Format,
     last: Option<Arc<Reading>>,
 }
 

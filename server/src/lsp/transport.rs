@@ -15,6 +15,7 @@ use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
 use tower_service::Service;
 
 use super::backend::Backend;
+use super::requirements;
 
 /// Some editors leave these raw in a path, and the library would drop the message.
 const FORBIDDEN_IN_URIS: &AsciiSet = &CONTROLS
@@ -52,7 +53,8 @@ pub fn serve() -> anyhow::Result<u8> {
 
 /// Tasks first run in the order in which they were spawned, on this one thread, so edits keep their order.
 async fn dispatch(mut messages: mpsc::UnboundedReceiver<Message>) -> bool {
-    let (mut service, socket) = LspService::new(Backend::new);
+    let (mut service, socket) =
+        LspService::build(Backend::new).custom_method(requirements::METHOD, Backend::requirements).finish();
     let (calls_to_client, mut replies) = socket.split();
     tokio::spawn(calls_to_client.for_each(async |call| write_frame(&call)));
     let mut shut_down = false;

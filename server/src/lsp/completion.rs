@@ -1,0 +1,90 @@
+//! Completion inside a Markdown tag, with the likeliest class first.
+
+use reqlens_runtime::{Category, Kind, Subtype};
+use tower_lsp_server::ls_types::*;
+
+use super::snapshot::Snapshot;
+use crate::analysis::Classified;
+use crate::document::markdown::tag_at;
+use crate::settings::Settings;
+
+/// Editors do not complete by themselves in prose, so each place where a word of a tag starts must ask.
+const TRIGGERS: [&str; 4] = ["[", ":", ",", " "];
+
+struct Choice {
+    word: String,
+    /// What sort of word it is.
+    detail: &'static str,
+    meaning: String,
+    score: f32,
+}
+
+pub fn options() -> CompletionOptions {
+    CompletionOptions { trigger_characters: Some(TRIGGERS.map(String::from).into()), ..Default::default() }
+}
+
+pub fn at(snapshot: &Snapshot, position: Position) -> Option<CompletionResponse> {
+    let cursor = snapshot.span(Range::new(position, position));
+    let tag = tag_at(&snapshot.reading.source, cursor.start)?;
+    let before = &snapshot.reading.source[..tag.word.start];
+    let opening = before.rfind(['[', '<'])?;
+    // A bracket ahead of the text opens a check box or an id.
+    let item = snapshot.at(&cursor).into_iter().rfind(|item| item.requirement.span.start < opening)?;
+    let mut choices = match tag.kind {
+        None => kinds(&item),
+        Some(kind) => {
+            let listed: Vec<&str> =
+                before.rsplit([':', '：']).next()?.split([',', '，']).map(str::trim).collect();
+            details(&item, kind, &listed, &snapshot.reading.settings)
+        }
+    };
+    choices.sort_by(|a, b| b.score.total_cmp(&a.score));
+
+    let space = if before.ends_with([':', ',']) { " " } else { "" };
+    let range = snapshot.range(&tag.word);
+    let items = choices.into_iter().enumerate().map(|(rank, choice)| CompletionItem {
+        text_edit: Some(TextEdit::new(range, format!("{space}{}", choice.word)).into()),
+        label: choice.word,
+        kind: Some(CompletionItemKind::ENUM_MEMBER),
+        detail: Some(choice.detail.into()),
+        documentation: Some(Documentation::String(choice.meaning)),
+        sort_text: Some(format!("{rank:04}")),
+        ..Default::default()
+    });
+    Some(CompletionResponse::Array(items.collect()))
+}
+
+fn kinds(item: &Classified) -> Vec<Choice> {
+    let choice = |kind: Kind| Choice {
+        word: kind.abbreviation().into(),
+        detail: kind.name(),
+        meaning: kind.meaning().into(),
+        score: f32::from(kind == item.kind()),
+    };
+    Kind::ALL.map(choice).into()
+}
+
+/// The subtypes and categories that the tag can still take.
+fn details(item: &Classified, kind: Kind, listed: &[&str], settings: &Settings) -> Vec<Choice> {
+    let takes_subtype =
+        kind == Kind::Functional && listed.iter().all(|word| Subtype::from_name(word).is_none());
+    let subtypes = item.prediction.ranked_subtypes().into_iter().filter(|_| takes_subtype);
+    let subtypes = subtypes.map(|(subtype, score)| Choice {
+        word: subtype.name().into(),
+        detail: "subtype",
+        meaning: subtype.meaning().into(),
+        // A tag lists its subtype first.
+        score: 1.0 + score,
+    });
+    let scores: Vec<_> = item.prediction.category_scores().collect();
+    let categories = Category::built_in()
+        .chain(settings.own_categories())
+        .filter(|category| !listed.iter().any(|word| category.is_named(word)))
+        .map(|category| Choice {
+            word: category.name().into(),
+            detail: "category",
+            meaning: settings.meaning(&category).unwrap_or_default().into(),
+            score: scores.iter().find(|(scored, _)| *scored == category).map_or(0.0, |(_, score)| *score),
+        });
+    subtypes.chain(categories).collect()
+}
