@@ -141,9 +141,11 @@ fn finds_the_requirements_of_public_specifications() {
             .collect()
     };
     let development = Score::of(&part(false), std::env::var_os("MISSES").is_some());
+    let held_out = Score::of(&part(true), std::env::var_os("MISSES").is_some());
     development.print("development");
+    held_out.print("held out");
     for measure in ["precision", "recall", "authors' recall"] {
-        assert!(development.rate(measure) >= TARGET, "{measure}");
+        assert!(development.rate(measure) >= TARGET && held_out.rate(measure) >= TARGET, "{measure}");
     }
 }
 

@@ -70,6 +70,7 @@ static LEXICON: LazyLock<Lexicon> =
 pub struct Cues {
     anywhere: u32,
     first: u32,
+    last: u32,
     /// The first phrase is the only one.
     alone: bool,
     /// Two ideographs count as one word.
@@ -84,7 +85,7 @@ impl Cues {
         let mut phrases = LEXICON.phrases(&folded).map(|(_, lists)| lists as u32).peekable();
         let first = phrases.next().unwrap_or(0);
         let alone = phrases.peek().is_none();
-        let anywhere = phrases.fold(first, |all, lists| all | lists);
+        let (anywhere, last) = phrases.fold((first, first), |(all, _), lists| (all | lists, lists));
         let halves = |word: &str| if word.starts_with(is_ideograph) { 1 } else { 2 };
         let words = folded.split_ascii_whitespace().map(halves).sum::<u32>().div_ceil(2);
         let shouted = !sentence.bytes().any(|byte| byte.is_ascii_lowercase());
@@ -92,7 +93,7 @@ impl Cues {
             .as_bytes()
             .split(|byte| !byte.is_ascii_alphabetic())
             .filter(|word| !shouted && KEY_WORDS.iter().any(|key| key.as_bytes() == *word));
-        Self { anywhere, first, alone, words, key_words: key_words.count() as u32 }
+        Self { anywhere, first, last, alone, words, key_words: key_words.count() as u32 }
     }
 
     pub fn has(self, cue: Cue) -> bool {
@@ -101,6 +102,10 @@ impl Cues {
 
     pub fn opens_with(self, cue: Cue) -> bool {
         self.first & 1 << cue as u32 != 0
+    }
+
+    pub fn ends_in_modal(self) -> bool {
+        [Cue::Shall, Cue::Obligation, Cue::Ability].into_iter().any(|cue| self.last & 1 << cue as u32 != 0)
     }
 
     pub fn is_placeholder(self) -> bool {

@@ -3,6 +3,8 @@
 use crate::document::Silence;
 
 pub(super) const PREFIX: &str = "reqlens:";
+/// More than there are, and few enough that joining many comments stays linear.
+const MOST_RULES: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(super) enum Directive {
@@ -34,8 +36,7 @@ pub(super) fn either(one: &Silence, other: &Silence) -> Silence {
     match (one, other) {
         (Silence::Nothing, only) | (only, Silence::Nothing) => only.clone(),
         (Silence::Rules(one), Silence::Rules(other)) => {
-            let added = other.iter().filter(|rule| !one.contains(rule));
-            Silence::Rules(one.iter().chain(added).cloned().collect())
+            Silence::Rules(one.iter().chain(other.iter()).take(MOST_RULES).cloned().collect())
         }
         _ => Silence::Everything,
     }

@@ -19,8 +19,8 @@ use tag::Vocabulary;
 #[derive(Default)]
 pub struct MarkdownReader {
     cache: parse::Cache,
-    /// The requirements that cannot take the style of tag that the settings ask for, by anchor, in order.
-    styles: Vec<(usize, TagStyle)>,
+    /// The anchors that are in running prose, in order.
+    in_prose: Vec<usize>,
 }
 
 impl Reader for MarkdownReader {
@@ -28,15 +28,15 @@ impl Reader for MarkdownReader {
         let Blocks { blocks, front_matter, tag_like_links } = Blocks::scan(source)?;
         let vocabulary = Vocabulary { categories: options.categories.clone(), links: tag_like_links };
         let parsed = self.cache.parse(source, &blocks, vocabulary);
-        let (document, styles) = find::requirements(&blocks, parsed, front_matter, options);
-        self.styles = styles;
+        let (document, in_prose) = find::requirements(&blocks, parsed, front_matter, options);
+        self.in_prose = in_prose;
         Ok(document)
     }
 
     fn retag(&self, source: &str, changes: &[Retag<'_>], options: &Options) -> Vec<Edit> {
         let edit = |change: &Retag<'_>| {
-            let fixed = self.styles.binary_search_by_key(&change.requirement.anchor, |(anchor, _)| *anchor);
-            let style = fixed.map_or(options.tag_style, |index| self.styles[index].1);
+            let in_prose = self.in_prose.binary_search(&change.requirement.anchor).is_ok();
+            let style = if in_prose { TagStyle::Comment } else { options.tag_style };
             edits::retag(source, change, style, self.cache.vocabulary())
         };
         let mut edits: Vec<_> = changes.iter().filter_map(edit).collect();

@@ -1,5 +1,6 @@
 //! How a tag is spelt.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use reqlens_runtime::{Category, Class, Kind, Subtype};
@@ -15,13 +16,13 @@ const MOST_WORDS: usize = 4;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Vocabulary {
     pub categories: Vec<Category>,
-    /// What looks like a tag, but is defined as a link in this file.
-    pub links: Vec<String>,
+    /// What looks like a tag, but is defined as a link in this file. In lower case.
+    pub links: BTreeSet<String>,
 }
 
 impl Vocabulary {
     pub fn is_link(&self, written: &str) -> bool {
-        self.links.iter().any(|link| link.eq_ignore_ascii_case(written))
+        self.links.contains(&written.to_lowercase())
     }
 }
 

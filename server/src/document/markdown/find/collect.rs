@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::node::Node;
 use super::scope::{Given, Scope, Zone};
 use crate::document::markdown::directive::either;
-use crate::document::markdown::parse::{Passage, Statement, WrittenId};
+use crate::document::markdown::parse::{Ending, Passage, Statement, WrittenId};
 use crate::document::markdown::syntax::Shape;
-use crate::document::{Declared, Id, Piece, Requirement, Source, Span, TagStyle, Text};
+use crate::document::{Declared, Id, Piece, Requirement, Source, Span, Text};
 use crate::language::IdPrefix;
 
 /// How an id is set out. One that comes again in another form is a summary or a cross-reference.
@@ -60,7 +60,7 @@ struct Repeat {
 
 pub struct Collector<'a> {
     requirements: Vec<Requirement>,
-    styles: Vec<(usize, TagStyle)>,
+    in_prose: Vec<usize>,
     cards: Vec<Card<'a>>,
     /// Where each id was first used.
     seen: FxHashMap<u64, Use>,
@@ -76,7 +76,7 @@ impl<'a> Collector<'a> {
         let expected = nodes.min(1 << 14);
         Self {
             requirements: Vec::with_capacity(expected),
-            styles: Vec::new(),
+            in_prose: Vec::new(),
             cards: Vec::new(),
             seen: FxHashMap::with_capacity_and_hasher(expected, Default::default()),
             repeats: Vec::new(),
@@ -134,11 +134,10 @@ impl<'a> Collector<'a> {
         })
     }
 
-    /// Has a new tag on this statement written in one style, whatever the settings ask for.
-    pub fn fix_style(&mut self, node: &Node, text: &Statement, style: TagStyle) {
+    pub fn note_prose(&mut self, node: &Node, sentence: &Statement) {
         // Where the page shows text as code, it would show a comment too.
         if !node.block.as_code {
-            self.styles.push((node.origin() + text.anchor, style));
+            self.in_prose.push(node.origin() + sentence.anchor);
         }
     }
 
@@ -190,7 +189,7 @@ impl<'a> Collector<'a> {
         let (named, group, first) = match card {
             Some(card) => {
                 let first = !std::mem::replace(&mut card.used, true);
-                card.stated |= first && !node.is_item();
+                card.stated |= first && !node.is_item() && text.ending != Ending::Colon;
                 (card.id.map(|(id, origin)| (Named::Written(id, origin), Form::Card)), card.group, first)
             }
             None => (named, scope.group, true),
@@ -274,7 +273,7 @@ impl<'a> Collector<'a> {
         requirement.text = Text { plain: plain.into(), pieces: pieces.into(), origin: start };
     }
 
-    pub fn finish(mut self) -> (Vec<Requirement>, Vec<(usize, TagStyle)>) {
+    pub fn finish(mut self) -> (Vec<Requirement>, Vec<usize>) {
         // A run of ids that comes again under another heading is a numbering that restarts, or a summary.
         for [one, next] in self.repeats.array_windows() {
             if one.position + 1 == next.position
@@ -289,7 +288,7 @@ impl<'a> Collector<'a> {
                 }
             }
         }
-        (self.requirements, self.styles)
+        (self.requirements, self.in_prose)
     }
 }
 

@@ -23,6 +23,17 @@ enum Claim {
     Nothing,
 }
 
+/// How a file sets its requirements apart from the rest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Habit {
+    /// By the capitals of RFC 2119, so a plain "must" is a remark.
+    KeyWords,
+    /// By headings, ids or set phrases.
+    Marked,
+    /// Not at all, so any item outside its introduction may be one.
+    Unmarked,
+}
+
 /// Counts of sentences, items and rows, and what the headings say.
 #[derive(Default)]
 pub struct Evidence {
@@ -41,6 +52,7 @@ pub struct Evidence {
     /// The items of three words or more in sections of requirements.
     listed: usize,
     titles: Vec<Title>,
+    starts_with_id: bool,
     kind_headings: usize,
     requirement_headings: usize,
     /// Headings under which requirements stand, whatever their words.
@@ -50,6 +62,9 @@ pub struct Evidence {
 impl Evidence {
     pub fn gather(nodes: &[Node], sections: &[Section], front_matter: &str) -> Self {
         let mut evidence = Self::default();
+        evidence.starts_with_id = nodes.first().is_some_and(|node| {
+            node.passage.id.as_ref().is_some_and(|id| id.prefix.marks_requirement() && id.name.len() > 2)
+        });
         let stated = front_matter.split(['\n', '\r']).find_map(|line| line.strip_prefix("title"));
         let first_line =
             nodes.first().filter(|node| node.shape == Shape::Paragraph).map(|node| node.passage.name.title);
@@ -106,11 +121,15 @@ impl Evidence {
         self.legal += usize::from(cues.has(Cue::Legal));
     }
 
-    /// Neither headings, nor ids, nor key words tell its requirements from the rest.
-    pub fn lacks_structure(&self) -> bool {
-        self.sections_of_requirements == 0
-            && self.with_id < 2
-            && self.with_key_words + self.with_shall + self.stories < 3
+    pub fn habit(&self) -> Habit {
+        let is_structured = self.sections_of_requirements > 0 || self.with_id > 1;
+        if self.with_key_words >= 5 && self.with_key_words * 2 > self.binding {
+            Habit::KeyWords
+        } else if is_structured || self.with_key_words + self.with_shall + self.stories > 2 {
+            Habit::Marked
+        } else {
+            Habit::Unmarked
+        }
     }
 
     /// At least this many statements in a hundred.
@@ -158,18 +177,23 @@ impl Evidence {
     fn reads_as_specification(&self, claim: Claim, found: usize) -> bool {
         let has_ids = self.with_id >= 3 && self.share(self.with_id, 5) && self.specifying > 0
             || self.share(self.with_id, 25);
-        if found > 0 && (self.kind_headings > 0 || has_ids) {
+        if found > 0 && (self.kind_headings > 0 || has_ids || self.starts_with_id) {
             return true;
         }
         let (demands, formal) = (self.binding + self.stories, self.specifying + self.stories);
-        if self.legal > self.specifying && self.share(self.legal, 3)
-            || self.guiding > demands && self.share(self.guiding, 20)
-        {
+        if self.legal > self.specifying && self.share(self.legal, 3) {
+            return false;
+        }
+        if self.with_key_words >= 10 && self.share(self.with_key_words, 4) {
+            return true;
+        }
+        if self.guiding > demands && self.share(self.guiding, 20) {
             return false;
         }
         let is_dense = self.share(self.with_shall, 15)
             || self.share(formal, 30)
             || self.share(demands, if demands < 3 { 100 } else { 40 })
+            || demands >= 10 && self.share(demands, 20) && self.guiding * 3 < demands
             || self.with_key_words >= 5 && self.share(self.with_key_words, 8)
             || self.with_shall >= 8 && self.share(self.with_shall, 5)
             || self.stories >= 3 && self.share(self.stories, 5);

@@ -7,33 +7,34 @@ mod node;
 mod outline;
 mod passages;
 mod scope;
+mod siblings;
 mod table;
+mod verdict;
 
 use super::parse::Parsed;
 use super::syntax::Block;
-use crate::document::{Document, Gate, Options, Requirement, TagStyle};
+use crate::document::{Document, Gate, Options, Requirement};
 use collect::Collector;
-use gate::Evidence;
+use gate::{Evidence, Habit};
 use node::Node;
 
 const SWITCHED_OFF: &str = "its requirements are after `<!-- reqlens: off -->`";
 const NONE_FOUND: &str = "nothing in it reads as a requirement";
 
-/// The document, and the anchors at which only one style of tag will do.
+/// The document, and the anchors that are in running prose.
 pub(super) fn requirements(
     blocks: &[Block],
     parsed: &[Parsed],
     front_matter: &str,
     options: &Options,
-) -> (Document, Vec<(usize, TagStyle)>) {
+) -> (Document, Vec<usize>) {
     let (nodes, switches) = node::nodes(blocks, parsed);
     let sections = outline::sections(&nodes);
     let evidence = Evidence::gather(&nodes, &sections, front_matter);
     let item_id = doorstop_id(front_matter, &options.name);
-    let mut finder =
-        Finder { nodes: &nodes, found: Collector::new(nodes.len()), loose: evidence.lacks_structure() };
+    let mut finder = Finder { nodes: &nodes, found: Collector::new(nodes.len()), habit: evidence.habit() };
     finder.sections(&sections, item_id.as_ref());
-    let (mut requirements, styles) = finder.found.finish();
+    let (mut requirements, in_prose) = finder.found.finish();
 
     let is_open = options.gate == Gate::Open || item_id.is_some() || switches.iter().any(|(_, on)| *on);
     let refusal = if is_open { None } else { evidence.refusal(&options.name, &requirements) };
@@ -45,14 +46,13 @@ pub(super) fn requirements(
     }
     let remark = refusal.unwrap_or(if any_found { SWITCHED_OFF } else { NONE_FOUND });
     let remark = requirements.is_empty().then(|| remark.to_owned());
-    (Document { requirements, remark }, styles)
+    (Document { requirements, remark }, in_prose)
 }
 
 struct Finder<'a> {
     nodes: &'a [Node<'a>],
     found: Collector<'a>,
-    /// Nothing marks this file's requirements, so any item outside its introduction may be one.
-    loose: bool,
+    habit: Habit,
 }
 
 fn is_switched_on(requirement: &Requirement, switches: &[(usize, bool)]) -> bool {

@@ -41,9 +41,16 @@ pub fn nodes<'a>(blocks: &'a [Block], parsed: &'a [Parsed]) -> (Vec<Node<'a>>, V
     for (block, parsed) in blocks.iter().zip(parsed) {
         switches.extend(parsed.switches.iter().map(|(offset, on)| (block.span.start + offset, *on)));
         let is_row = matches!(block.shape, Shape::Row { .. });
+        let mut has_left_item = false;
         for (index, passage) in parsed.passages.iter().take(if is_row { 1 } else { usize::MAX }).enumerate() {
-            // The further lines of an item are nested in it.
+            // The further lines of an item are nested in it, up to one that its author meant as a heading.
+            has_left_item |= passage.flush
+                && (passage.bold
+                    || passage.number.is_some()
+                    || passage.id.is_some()
+                    || passage.name.title.names_a_kind());
             let (shape, depth) = match block.shape {
+                Shape::Item { .. } if has_left_item => (Shape::Paragraph, 0),
                 Shape::Item { .. } if index > 0 => (Shape::Paragraph, block.depth + 1),
                 shape => (shape, block.depth),
             };

@@ -1,9 +1,12 @@
 //! The sections of a file, by its headings and by the lines that its author uses as headings.
 
-use std::ops::Range;
+use std::cell::LazyCell;
+use std::ops::{Deref, Range};
+
+use rustc_hash::FxHashSet;
 
 use super::Finder;
-use super::node::{Node, outermost};
+use super::node::Node;
 use super::scope::{Scope, Zone};
 use crate::document::markdown::parse::{Ending, Passage, WrittenId};
 use crate::document::markdown::syntax::Shape;
@@ -23,6 +26,7 @@ pub struct Section<'a> {
     pub depth: usize,
     /// Its heading is the file's title.
     pub is_title: bool,
+    pub has_subsections: bool,
     pub scope: Scope<'a>,
 }
 
@@ -35,11 +39,22 @@ struct Open<'a> {
 }
 
 pub fn sections<'a>(nodes: &'a [Node<'a>]) -> Vec<Section<'a>> {
-    let headings: Vec<_> =
-        outermost(nodes, 0..nodes.len()).flat_map(|index| headings_at(nodes, index)).collect();
+    let has_headings =
+        nodes.iter().filter(|node| matches!(node.shape, Shape::Heading { .. })).nth(1).is_some();
+    let level_at = |index: usize| match nodes[index].shape {
+        Shape::Item { ordered: true } => item_level(nodes, index, has_headings),
+        _ => level(&nodes[index]),
+    };
+    let headings: Vec<_> = (0..nodes.len()).filter_map(|index| Some((index, level_at(index)?))).collect();
     let first = headings.first().map_or(nodes.len(), |(index, _)| *index);
-    let mut sections =
-        vec![Section { heading: None, body: 0..first, depth: 0, is_title: false, scope: Scope::default() }];
+    let mut sections = vec![Section {
+        heading: None,
+        body: 0..first,
+        depth: 0,
+        is_title: false,
+        has_subsections: false,
+        scope: Scope::default(),
+    }];
     let mut open: Vec<Open> = Vec::new();
     for (position, &(index, level)) in headings.iter().enumerate() {
         let passage = nodes[index].passage;
@@ -61,8 +76,20 @@ pub fn sections<'a>(nodes: &'a [Node<'a>]) -> Vec<Section<'a>> {
         let mut scope = open.last().map_or(Scope::default(), |outer| outer.scope);
         scope.section = passage.caption.as_ref();
         scope.heading = scope.heading.under(&passage.name);
-        if !is_title || title.names_a_kind() && passage.name.class.is_some() || title.has(Term::Story) {
+        if !is_title
+            || headings.len() == 1 && title.is(Term::Requirement)
+            || title.names_a_kind() && passage.name.class.is_some()
+            || title.has(Term::Story)
+        {
             scope.zone = scope.zone.under(title);
+        }
+        // A contents list names the sections of requirements too.
+        if has_headings
+            && level >= KIND_LINE
+            && nodes[index].depth > 0
+            && open.iter().any(|outer| outer.level < KIND_LINE && outer.scope.zone == Zone::Excluded)
+        {
+            scope.zone = Zone::Excluded;
         }
         // `Scenario: No address known`
         if passage
@@ -85,17 +112,41 @@ pub fn sections<'a>(nodes: &'a [Node<'a>]) -> Vec<Section<'a>> {
             && next_level == Some(level)
             && body.len() <= 1
             && nodes[body.clone()].iter().all(introduces);
-        sections.push(Section { heading: Some(index), body, depth: open.len() + 1, is_title, scope });
+        let depth = open.len() + 1;
+        if let Some(previous) = sections.last_mut() {
+            previous.has_subsections = previous.heading.is_some() && previous.depth < depth;
+        }
+        sections.push(Section { heading: Some(index), body, depth, is_title, has_subsections: false, scope });
         open.push(Open { level, number, adopts, scope });
     }
     sections
 }
 
-/// The headings among an outermost node and the list that follows it.
-fn headings_at(nodes: &[Node], index: usize) -> impl Iterator<Item = (usize, usize)> {
-    let has_list = nodes[index].depth == 0 && !nodes[index].is_row();
-    let list = outermost(nodes, index + 1..if has_list { nodes[index].end } else { index });
-    std::iter::once(index).chain(list).filter_map(|index| Some((index, level(&nodes[index])?)))
+/// A file that was exported from a word processor has numbered lines for headings, which CommonMark takes for items.
+fn item_level(nodes: &[Node], index: usize, has_headings: bool) -> Option<usize> {
+    let Node { passage, depth, end, .. } = nodes[index];
+    let is_title = depth == 1
+        && passage.caption.is_some()
+        && passage.label.is_none()
+        && !passage.is_reference
+        && passage.body.cues.words <= 5;
+    let title = passage.name.title;
+    let precedes_text = || {
+        nodes.get(end).is_some_and(|next| !next.is_item())
+            && passage.body.ending == Ending::Open
+            && passage.id.is_none()
+    };
+    let names_section =
+        || [Term::Requirement, Term::Background, Term::Excluded].into_iter().any(|term| title.is_about(term));
+    (is_title
+        && (title.names_a_kind()
+            || !has_headings
+                && (names_section() || end == index + 1 && precedes_text() && !follows_item(nodes, index))))
+    .then_some(NUMBERED_LINE)
+}
+
+fn follows_item(nodes: &[Node], index: usize) -> bool {
+    index > 0 && nodes[index - 1].shape == Shape::Item { ordered: true }
 }
 
 fn level(node: &Node) -> Option<usize> {
@@ -104,12 +155,8 @@ fn level(node: &Node) -> Option<usize> {
         || node.passage.caption.is_some() && node.passage.label.is_none() && !node.passage.is_reference;
     match node.shape {
         Shape::Heading { level } => Some(level.into()),
-        Shape::Item { ordered: true }
-            if name.title.names_a_kind() && is_caption() && body.cues.words <= 4 =>
-        {
-            Some(KIND_LINE)
-        }
-        Shape::Paragraph if is_caption() && !node.block.quoted => {
+
+        Shape::Paragraph if is_caption() && !node.block.quoted && node.depth == 0 => {
             let is_sentence = matches!(body.ending, Ending::Stop | Ending::Question)
                 || body.cues.opens_with(Cue::StoryRole)
                 || body.cues.enables();
@@ -123,7 +170,7 @@ fn level(node: &Node) -> Option<usize> {
                         && !body.cues.has(Cue::Ability)
             });
             match (number, &node.passage.id) {
-                _ if is_sentence || is_field || body.is_empty() => None,
+                _ if is_sentence || is_field && number.is_none() || body.is_empty() => None,
                 (Some(number), _) => Some(NUMBERED_LINE + number.matches('.').count()),
                 (None, Some(id)) => (node.passage.bold
                     || id.prefix.marks_requirement() && body.cues.words <= 5)
@@ -144,14 +191,21 @@ fn level(node: &Node) -> Option<usize> {
 impl<'a> Finder<'a> {
     pub(super) fn sections(&mut self, sections: &[Section<'a>], item_id: Option<&'a WrittenId>) {
         let whole_file = item_id.map(|id| self.found.open_card(Some((id, 0)), None, 0));
+        let nodes = self.nodes;
+        let repeated_titles = LazyCell::new(|| {
+            let mut seen = FxHashSet::default();
+            let titles =
+                sections.iter().filter_map(|section| Some(&*nodes[section.heading?].passage.body.text.plain));
+            titles.filter(|title| !seen.insert(*title)).collect()
+        });
         // Each section that has not ended, with how many requirements came before it.
         let mut open: Vec<(&Section, Scope, usize)> = Vec::new();
-        for (position, section) in sections.iter().enumerate() {
+        for section in sections {
             while let Some((ended, scope, before)) = open.pop_if(|(outer, ..)| outer.depth >= section.depth) {
-                self.end_section(ended, scope, before);
+                self.end_section(ended, scope, before, &repeated_titles);
             }
             let (card, group) =
-                open.last().map_or((whole_file, 0), |(_, outer, _)| (outer.card, outer.group));
+                open.last().map_or((whole_file, 0), |(outer, scope, _)| (scope.card, outer.body.start));
             let lists_requirements = section.heading.is_some_and(|index| {
                 let title = self.nodes[index].passage.name.title;
                 title.has(Term::Requirement) && !title.is(Term::Description)
@@ -167,17 +221,23 @@ impl<'a> Finder<'a> {
                 scope.card =
                     Some(self.found.open_card(id.map(|id| (id, heading.origin())), Some(heading), group));
             }
-            open.push((section, scope, self.found.len()));
-            let has_subsections = sections.get(position + 1).is_some_and(|next| next.depth > section.depth);
-            self.siblings(section.body.clone(), scope, has_subsections);
+            open.push((section, Scope { group, ..scope }, self.found.len()));
+
+            self.siblings(section.body.clone(), scope, section.has_subsections);
         }
         while let Some((ended, scope, before)) = open.pop() {
-            self.end_section(ended, scope, before);
+            self.end_section(ended, scope, before, &repeated_titles);
         }
     }
 
     /// A heading with no requirement under it may be the requirement itself.
-    fn end_section(&mut self, section: &Section, scope: Scope<'a>, before: usize) {
+    fn end_section(
+        &mut self,
+        section: &Section,
+        scope: Scope<'a>,
+        before: usize,
+        repeated_titles: &impl Deref<Target = FxHashSet<&'a str>>,
+    ) {
         let Some(heading) =
             section.heading.map(|index| &self.nodes[index]).filter(|_| self.found.len() == before)
         else {
@@ -185,18 +245,29 @@ impl<'a> Finder<'a> {
         };
         let Passage { body, id, name, .. } = heading.passage;
         let has_id = id.as_ref().is_some_and(|id| !id.is_number() && id.prefix != IdPrefix::Supporting);
-        let states = has_id && !self.found.has_seen(heading.passage) || body.demands() && body.cues.words > 4;
+        let states = has_id && !self.found.is_recalled_by(heading.passage, &scope)
+            || body.demands() && body.cues.words > 4;
+        // A line of a contents list comes again as a heading.
+        let is_in_contents = || repeated_titles.contains(&*body.text.plain);
         // A numbered or bold line with nothing under it was not meant as a heading.
         let is_item = heading.shape == Shape::Paragraph
             && section.body.is_empty()
-            && body.cues.words > 2
+            && !section.has_subsections
+            && body.cues.words > 1
             && body.ending == Ending::Open
             && !name.title.is_known()
-            && !name.title.has(Term::Requirement);
+            && !name.title.has(Term::Requirement)
+            && !is_in_contents();
         if (states || is_item) && scope.zone == Zone::Requirements && body.asserts()
             || body.tag.is_some() && !body.is_empty()
         {
-            self.found.add(heading, heading.passage, body, &scope, states);
+            self.found.add(
+                heading,
+                heading.passage,
+                body,
+                &scope,
+                states || heading.passage.number.is_some(),
+            );
         }
     }
 }

@@ -34,7 +34,7 @@ impl Zone {
             Self::Excluded
         } else if title.names_a_kind() {
             Self::Requirements
-        } else if self == Self::Excluded || inside && title.is(Term::Description) {
+        } else if self == Self::Excluded || inside && title.is_about(Term::Description) {
             self
         } else if title.is_about(Term::Criteria) {
             Self::Criteria
@@ -43,6 +43,7 @@ impl Zone {
         } else if mentions(Term::Feature) {
             Self::Features
         } else if is(Term::Background) && !title.has(Term::Feature)
+            || inside && title.is(Term::Field) && is(Term::Field)
             || mentions(Term::Background)
             || mentions(Term::Excluded)
         {

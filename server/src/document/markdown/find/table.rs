@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 use super::Finder;
 use super::collect::{Form, Named};
 use super::node::Node;
-use super::passages::Verdict;
 use super::scope::{Given, Scope, Zone};
+use super::verdict::Verdict;
 use crate::document::markdown::parse::{Passage, WrittenId};
 use crate::language::{Cue, IdPrefix, Term, Title};
 
@@ -43,7 +43,9 @@ impl Columns {
         let is_text = |column: usize| {
             wishes(column)
                 || !is_other(column)
-                    && [Term::Description, Term::Requirement].into_iter().any(|term| title(column).has(term))
+                    && [Term::Description, Term::Requirement, Term::Rule]
+                        .into_iter()
+                        .any(|term| title(column).has(term))
         };
         let mut weights = vec![0; header.len().max(rows.first().map_or(0, |row| cells(row).len()))];
         for row in rows {
@@ -153,7 +155,9 @@ impl<'a> Finder<'a> {
             _ if columns.requires && columns.describes || demands && body.cues.specifies() => Some(true),
             _ if self.found.is_stated(scope) => None,
             (Zone::Requirements, _)
-                if demands || is_classed || (numbered || prefix.is_some()) && columns.describes =>
+                if demands
+                    || is_classed
+                    || (numbered || prefix.is_some()) && (columns.describes || body.cues.words > 3) =>
             {
                 Some(true)
             }

@@ -9,7 +9,7 @@ use super::Grammar;
 use super::id::{self, WrittenId};
 use super::lead::{self, Lead};
 use super::statement::{Ending, Statement, sentence_starts};
-use crate::document::markdown::syntax::Inline;
+use crate::document::markdown::syntax::{Inline, LineEnd};
 use crate::language::{Cue, Cues, Term, Title};
 
 const MOST_TITLE_WORDS: u32 = 10;
@@ -49,7 +49,9 @@ pub struct Passage {
     /// All its text, where it may serve as a heading.
     pub caption: Option<Arc<str>>,
     pub bold: bool,
-    /// It only points elsewhere, as a line of a contents list does.
+    /// It starts a later line of its block, without indentation.
+    pub flush: bool,
+    /// It only points elsewhere, as a line of a contents list does, or is nothing but code.
     pub is_reference: bool,
 }
 
@@ -63,8 +65,7 @@ impl Passage {
         let mut words = lead.end..line.end;
         if let Some((label, title)) = &lead.label
             && body.cues.words < 3
-            && !body.is_empty()
-            && !body.cues.is_placeholder()
+            && body.asserts()
             && title.class().is_none()
             && !title.is(Term::Description)
             && !title.is(Term::Type)
@@ -93,6 +94,7 @@ impl Passage {
         };
         let may_head = is_heading || is_short && grammar != Grammar::Row && grammar != Grammar::HtmlRow;
         let divides = grammar == Grammar::Paragraph || grammar == Grammar::Item && body.cues.key_words > 1;
+        let is_code = !words.is_empty() && inline.code.first() == Some(&words);
         let (elsewhere, in_page) = inline.linked;
         let fills = |linked: usize| linked > 0 && linked * 10 >= (plain.len() - (lead.end - line.start)) * 7;
         Self {
@@ -103,7 +105,13 @@ impl Passage {
             name: Name::new(title),
             caption: may_head.then(|| plain[line.clone()].into()),
             bold: is_bold(inline, line.clone()),
-            is_reference: fills(in_page) || fills(elsewhere) && !body.demands(),
+            flush: inline
+                .breaks
+                .binary_search_by_key(&line.start, |line| line.at)
+                .is_ok_and(|index| inline.breaks[index].flush),
+            is_reference: fills(in_page)
+                || grammar == Grammar::Paragraph && is_code
+                || fills(elsewhere) && !body.demands(),
             body,
         }
     }
@@ -131,11 +139,12 @@ pub(super) fn read(inline: &Inline, grammar: Grammar, passages: &mut Vec<Passage
         let mut above = 0;
         for (index, line) in inline.breaks.iter().enumerate() {
             let end = inline.breaks.get(index + 1).map_or(inline.plain.len(), |next| next.at - 1);
-            if above == start && is_title(inline, start..line.at - 1, line.at..end)
+            if line.kind == LineEnd::Item
+                || above == start && is_title(inline, start..line.at - 1, line.at..end)
                 || opens_passage(
                     inline,
                     line.at..end,
-                    !line.hard && is_wrapped(&inline.plain[above..line.at - 1]),
+                    line.kind == LineEnd::Soft && is_wrapped(&inline.plain[above..line.at - 1]),
                 )
             {
                 passages.push(Passage::new(inline, start..line.at - 1, grammar));
@@ -154,23 +163,26 @@ fn is_bold(inline: &Inline, line: Range<usize>) -> bool {
     end > start && inline.plain[end..line.end].trim_matches([':', '：', ' ']).is_empty()
 }
 
-/// Whether a line is complete without the next: a bold title, a numbered one, or an id alone.
+/// Whether a line is complete without the next: a bold or a short title, or an id alone.
 fn is_title(inline: &Inline, line: Range<usize>, next: Range<usize>) -> bool {
     let lead = Lead::of(inline, line.clone(), false);
     let text = &inline.plain[lead.end..line.end];
     let cues = Cues::of(text);
-    if cues.words > MOST_TITLE_WORDS
-        || cues.obliges()
-        || cues.opens_with(Cue::StoryRole)
-        || cues.opens_with(Cue::When)
-    {
+    if !is_bare_title(cues) {
         return false;
     }
-    let is_followed_anew = !inline.plain[next].starts_with(char::is_lowercase);
-    is_bold(inline, line)
-        || text.is_empty()
-        || is_followed_anew
-            && (lead.number.is_some() && cues.words <= 6 || Title::of(text).names_a_kind() && cues.words <= 4)
+    let below = &inline.plain[next];
+    let is_short = cues.words <= 5 && text.ends_with(char::is_alphanumeric) && !cues.has(Cue::Ability);
+    let heads = is_short
+        && (lead.number.is_some()
+            || Title::of(text).names_a_kind()
+            || lead.label.is_none() && Cues::of(below).words > 4);
+    is_bold(inline, line) || text.is_empty() || heads && !below.starts_with(char::is_lowercase)
+}
+
+fn is_bare_title(cues: Cues) -> bool {
+    let clauses = [Cue::StoryRole, Cue::StoryWish, Cue::StoryBenefit, Cue::When, Cue::Conjunction];
+    cues.words <= MOST_TITLE_WORDS && !cues.obliges() && !clauses.into_iter().any(|cue| cues.opens_with(cue))
 }
 
 /// A long line that stops in mid-sentence.
@@ -205,7 +217,9 @@ fn opens_passage(inline: &Inline, line: Range<usize>, after_wrap: bool) -> bool 
     has_id
         || lead.number.is_some_and(|number| is_clear || starts_sentence && inline.plain[number].contains('.'))
         || is_labelled && !text.starts_with(char::is_lowercase)
-        || is_bold(inline, line) && Title::of(text).class().is_some()
+        || is_bold(inline, line)
+            && text.starts_with(char::is_uppercase)
+            && (!after_wrap && is_bare_title(Cues::of(text)) || Title::of(text).class().is_some())
 }
 
 /// The id in `Night tariff (FR-3)`.

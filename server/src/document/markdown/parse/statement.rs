@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::document::markdown::directive::{Directive, either};
-use crate::document::markdown::syntax::{Break, Inline};
+use crate::document::markdown::syntax::{Break, Inline, LineEnd};
 use crate::document::markdown::tag::WrittenTag;
 use crate::document::{Silence, Span, Text};
 use crate::language::{Cue, Cues, is_abbreviation};
@@ -56,8 +56,10 @@ impl Statement {
 
     /// It says something: it is no placeholder, and no question.
     pub fn asserts(&self) -> bool {
-        let is_blank_to_fill =
-            matches!(self.text.plain.as_bytes(), [b'[', .., b']'] | [b'<', .., b'>'] | [b'{', .., b'}']);
+        let is_blank_to_fill = matches!(
+            self.text.plain.trim_end_matches('.').as_bytes(),
+            [b'[', .., b']'] | [b'(', .., b')'] | [b'<', .., b'>'] | [b'{', .., b'}']
+        ) && !self.cues.has(Cue::Shall);
         !self.is_empty()
             && !self.cues.is_placeholder()
             && !is_blank_to_fill
@@ -144,7 +146,7 @@ fn starts_anew(above: &str, line: Break, text: &str) -> bool {
     let (above, own) = (Cues::of(above), Cues::of(text));
     let continues = [Cue::Conjunction, Cue::StoryWish, Cue::StoryBenefit, Cue::Shall, Cue::Obligation];
     !continues.into_iter().any(|cue| own.opens_with(cue))
-        && (line.hard && !above.opens_with(Cue::When)
+        && (line.kind != LineEnd::Soft && !above.opens_with(Cue::When)
             || above.obliges() && own.obliges()
             || above.is_story() && own.is_story())
 }

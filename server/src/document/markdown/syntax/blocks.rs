@@ -1,5 +1,7 @@
 //! Cuts a source into headings, paragraphs, list items and table rows, and leaves out code and comments.
 
+use std::collections::BTreeSet;
+
 use super::line::{self, Margin};
 use crate::document::markdown::tag::WrittenTag;
 use crate::document::{Span, Unreadable};
@@ -32,7 +34,7 @@ pub struct Blocks<'a> {
     pub blocks: Vec<Block>,
     pub front_matter: &'a str,
     /// The labels of link definitions that a tag could be taken for.
-    pub tag_like_links: Vec<String>,
+    pub tag_like_links: BTreeSet<String>,
 }
 
 impl<'a> Blocks<'a> {
@@ -118,7 +120,7 @@ impl<'a> Scanner<'a> {
         lines
             .next()
             .and_then(|text| text.split_once(':'))
-            .is_some_and(|(key, _)| !key.starts_with(['*', '-', '|']))
+            .is_some_and(|(key, _)| !key.starts_with(['*', '-', '|']) && !key.contains(['[', '<']))
     }
 
     fn scan_line(&mut self, start: usize, whole: &'a str) -> Result<(), Unreadable> {
@@ -307,7 +309,7 @@ impl<'a> Scanner<'a> {
         } else if let Some(label) = line::link_definition(&self.source[span.clone()]) {
             let link = format!("[{label}]");
             if WrittenTag::parse(&link, &[]).is_some() {
-                self.found.tag_like_links.push(link);
+                self.found.tag_like_links.insert(link.to_lowercase());
             }
         } else {
             self.leave_items(margin.indent);

@@ -11,11 +11,21 @@ use crate::document::{Piece, Span, Text};
 /// Put before the content, so that the parser reads it as one paragraph whatever it starts with.
 const OPENING: &str = "x ";
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LineEnd {
+    Soft,
+    Hard,
+    /// An HTML list item begins.
+    Item,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Break {
     /// Where the next line starts.
     pub at: usize,
-    pub hard: bool,
+    pub kind: LineEnd,
+    /// The next line is not indented.
+    pub flush: bool,
 }
 
 /// Positions are in `plain`; offsets are in the block.
@@ -36,7 +46,8 @@ pub struct Inline {
     closers: Vec<(usize, usize)>,
     /// Where the white space that has not been written yet starts.
     gap: Option<usize>,
-    line_end: Option<bool>,
+    line_end: Option<LineEnd>,
+    flush: bool,
 }
 
 impl Inline {
@@ -126,7 +137,8 @@ impl Inline {
             let name = html.trim_start_matches(['<', '/']).split([' ', '/', '>']).next().unwrap_or_default();
             if ["br", "p", "li", "div"].iter().any(|breaking| name.eq_ignore_ascii_case(breaking)) {
                 self.gap.get_or_insert(offset);
-                self.line_end = Some(true);
+                self.line_end =
+                    self.line_end.max(Some(if name == "li" { LineEnd::Item } else { LineEnd::Hard }));
             }
         }
     }
@@ -156,8 +168,9 @@ impl Inline {
             self.gap.get_or_insert(offset + at);
             if let Some(b'\n' | b'\r') = block.as_bytes().get(offset + at) {
                 let above = &block.as_bytes()[..offset + at];
+                self.flush = !matches!(block.as_bytes().get(offset + at + 1), Some(b' ' | b'\t'));
                 let hard = above.ends_with(b"  ") || above.ends_with(b"\\");
-                self.line_end = Some(hard || self.line_end == Some(true));
+                self.line_end = self.line_end.max(Some(if hard { LineEnd::Hard } else { LineEnd::Soft }));
             }
         }
         self.write_word(&text[written..], offset + written);
@@ -170,7 +183,11 @@ impl Inline {
         let (gap, line_end) = (self.gap.take(), self.line_end.take());
         if let Some(gap) = gap.filter(|_| !self.plain.is_empty()) {
             self.append(" ", gap);
-            self.breaks.extend(line_end.map(|hard| Break { at: self.plain.len(), hard }));
+            self.breaks.extend(line_end.map(|kind| Break {
+                at: self.plain.len(),
+                kind,
+                flush: std::mem::take(&mut self.flush),
+            }));
         }
         self.append(word, offset);
     }

@@ -36,7 +36,9 @@ pub fn list_marker(text: &str) -> Option<Marker> {
     let rest = match text.as_bytes() {
         [b'-' | b'*' | b'+', ..] => spaced(&text[1..])?,
         [b'\\', b'-' | b'*' | b'+', ..] => spaced(&text[2..])?,
-        [b'<', ..] => after_element(text, "li")?,
+        [b'<', ..] => {
+            after_element(after_element(text, "ul").or(after_element(text, "ol")).unwrap_or(text), "li")?
+        }
         [first, ..] if !first.is_ascii() => {
             text.strip_prefix(['•', '·', '●', '○', '◦', '▪', '■', '➢', '–'])?
         }

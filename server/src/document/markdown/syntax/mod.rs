@@ -6,5 +6,5 @@ mod inline;
 mod line;
 
 pub use blocks::{Block, Blocks, Shape};
-pub use inline::{Break, Inline};
+pub use inline::{Break, Inline, LineEnd};
 pub use line::{cells, html_cells};

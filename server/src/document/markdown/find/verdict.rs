@@ -1,0 +1,109 @@
+//! Whether one statement is a requirement, given where it stands.
+
+use super::Finder;
+use super::gate::Habit;
+use super::node::Node;
+use super::scope::{Scope, Zone};
+use super::siblings::Company;
+use crate::document::markdown::parse::{Ending, Statement};
+use crate::language::{Cue, IdPrefix};
+
+/// `None` is no requirement, `Some(true)` is one, and `Some(false)` leaves the last word to the model.
+pub type Verdict = Option<bool>;
+
+impl Finder<'_> {
+    /// The verdict on a text that is labelled as a description.
+    pub(super) fn described(&self, text: &Statement, scope: &Scope) -> Verdict {
+        match (scope.zone, self.found.card_prefix(scope)) {
+            _ if !text.asserts() => None,
+            (Zone::Excluded, _) => None,
+            (Zone::Requirements, _) => Some(true),
+            (_, Some(prefix)) if prefix != IdPrefix::Supporting => Some(true),
+            _ if text.cues.is_story() || text.cues.specifies() => Some(true),
+            (Zone::Features, _) => Some(false),
+            (Zone::Neutral, _) if self.habit == Habit::Unmarked => Some(false),
+            _ => None,
+        }
+    }
+
+    /// The verdict on an item, or on a paragraph that is set out like one.
+    pub(super) fn item(&self, node: &Node, text: &Statement, scope: &Scope, company: Company) -> Verdict {
+        let (passage, cues) = (node.passage, text.cues);
+        let prefix = passage.id.as_ref().filter(|id| !id.is_number()).map(|id| id.prefix);
+        let is_aside = node.block.quoted || scope.details;
+        let is_set_out = node.is_item()
+            || passage.number.is_some()
+            || passage.label.as_ref().is_some_and(|label| label.class.is_some());
+        match (scope.zone, prefix) {
+            _ if !text.asserts() || passage.is_reference || self.found.is_recalled_by(passage, scope) => None,
+            (Zone::Excluded, _) => {
+                (passage.has_requirement_id() && cues.obliges() && !self.found.has_seen(passage))
+                    .then_some(true)
+            }
+            (Zone::Background, Some(IdPrefix::Requirement)) if !text.demands() => None,
+            (_, Some(IdPrefix::Of(_) | IdPrefix::Requirement)) => Some(true),
+            _ if cues.key_words > 0 && !cues.has(Cue::Meta) && cues.words > 3 => Some(true),
+            _ if cues.is_story() || cues.opens_with(Cue::StoryWish) && !is_aside => Some(true),
+            _ if cues.opens_with(Cue::Given) && !cues.has(Cue::Shall) => None,
+            (Zone::Criteria, _) => {
+                (cues.has(Cue::Shall) || cues.obliges() && cues.opens_with(Cue::When)).then_some(true)
+            }
+            (Zone::Background, _) => (cues.specifies() && !is_aside).then_some(cues.has(Cue::Shall)),
+            (Zone::Requirements, Some(IdPrefix::Unknown)) => Some(true),
+            _ if cues.specifies() => Some(true),
+            _ if is_aside => {
+                let reads_so =
+                    cues.binds() && !cues.has(Cue::Signpost) || company.demands() && cues.words > 3;
+                (reads_so || scope.details && scope.zone == Zone::Requirements && cues.enables())
+                    .then_some(false)
+            }
+            (Zone::Requirements, _) => {
+                (is_set_out || cues.words > 3).then_some(!node.block.as_code || cues.words > 2)
+            }
+            _ if cues.binds() => Some(company.demands() || scope.zone == Zone::Features),
+            (Zone::Features, _) | (Zone::Neutral, Some(IdPrefix::Unknown)) => Some(false),
+            (Zone::Neutral, _) => {
+                (self.habit == Habit::Unmarked && cues.words > 1 || cues.enables() || company.demands())
+                    .then_some(false)
+            }
+        }
+    }
+
+    /// The verdict on a sentence of running text. `describes` says that it may be one without a modal verb.
+    pub(super) fn sentence(
+        &self,
+        node: &Node,
+        sentence: &Statement,
+        describes: bool,
+        scope: &Scope,
+        company: Company,
+    ) -> Verdict {
+        let cues = sentence.cues;
+        let is_formal = cues.has(Cue::Shall) || cues.key_words > 0;
+        // The paragraph that defines the key words has them all.
+        let is_meta = cues.has(Cue::Meta) && !(1..=2).contains(&cues.key_words)
+            || cues.key_words > 4 && cues.has(Cue::Shall);
+        let is_open = self.habit == Habit::Unmarked || scope.zone == Zone::Features;
+        match scope.zone {
+            _ if !sentence.asserts()
+                || node.passage.is_reference
+                || cues.words < if is_formal { 2 } else { 3 } =>
+            {
+                None
+            }
+            Zone::Excluded => (cues.key_words == 1 && cues.binds() && !scope.details).then_some(false),
+            _ if cues.is_story() => Some(true),
+            _ if is_meta => None,
+            _ if cues.key_words > 0 => Some(true),
+            Zone::Criteria => self.item(node, sentence, scope, company),
+            Zone::Background => (is_formal && cues.binds()).then_some(false),
+            _ if self.habit == Habit::KeyWords && !is_formal && scope.heading.class.is_none() => None,
+            _ if cues.specifies() => Some(!(cues.has(Cue::Signpost) && company.has_subsections)),
+            _ if cues.has(Cue::Signpost) && !(cues.obliges() && sentence.ending == Ending::Colon) => None,
+            Zone::Requirements if cues.obliges() => Some(cues.binds()),
+            _ if cues.binds() => Some(false),
+            Zone::Requirements => describes.then_some(false),
+            _ => (describes && is_open && cues.has(Cue::Ability)).then_some(false),
+        }
+    }
+}
