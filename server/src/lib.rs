@@ -7,5 +7,6 @@ pub mod files;
 pub mod language;
 pub mod lsp;
 pub mod positions;
+pub mod project;
 pub mod review;
 pub mod settings;

@@ -25,6 +25,18 @@ pub const SPEC: &str = "# Dock requirements
 - **NFR-3** Users shall be able to add a station to their list of favourites.
 ";
 
+/// Both have an FR-1, and their second requirements are in conflict.
+pub const APP: &str = "## Functional requirements
+
+- FR-1: A rider shall be able to reserve a bike from home.
+- FR-7: The system shall end a reservation after 5 missed reminders.
+";
+pub const DOCK: &str = "## Functional requirements
+
+- FR-1: The kiosk shall print a receipt after each rental.
+- FR-2: The system shall end a reservation after 3 missed reminders.
+";
+
 /// A folder of a user's files.
 pub struct Project(tempfile::TempDir);
 
@@ -74,6 +86,14 @@ impl Project {
 
     pub fn run(&self, arguments: &[&str]) -> Output {
         self.command(arguments).output().unwrap().into()
+    }
+
+    /// What `check` finds by one rule.
+    pub fn findings(&self, rule: &str, paths: &[&str]) -> Vec<Value> {
+        self.json(&[&["check"], paths].concat())
+            .into_iter()
+            .filter(|finding| finding["rule"] == rule)
+            .collect()
     }
 
     /// The array that a command prints with `--format json`.

@@ -3,7 +3,7 @@ use anyhow::Result;
 use super::findings::{Format, Located};
 use super::job::{Job, Paths};
 use super::review::{self, Demands};
-use super::{Outcome, counted, say};
+use super::{Outcome, baseline, counted, say};
 use crate::review::Severity;
 
 /// Lints the requirements; exits with 1 on a warning or an error
@@ -15,13 +15,22 @@ pub struct Check {
     format: Format,
     #[command(flatten)]
     demands: Demands,
+    /// Accept the present findings in reqlens-baseline.json, so that only new ones are reported
+    #[arg(long)]
+    write_baseline: bool,
 }
 
 impl Check {
     pub fn run(self) -> Result<Outcome> {
         let job = Job::read(&self.paths.paths);
         let analysed = job.classify();
-        let findings = review::findings(&job, &analysed, self.demands)?;
+        let demands =
+            Demands { no_baseline: self.demands.no_baseline || self.write_baseline, ..self.demands };
+        let findings = review::findings(&job, &analysed, demands)?;
+        if self.write_baseline {
+            baseline::write(&analysed, &findings)?;
+            return Ok(job.outcome);
+        }
         self.format.print(&findings)?;
         if !findings.is_empty() && matches!(self.format, Format::Full) {
             say(&summary(&findings));

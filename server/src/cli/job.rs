@@ -27,6 +27,8 @@ pub struct Paths {
 pub struct Job {
     /// Those that hold requirements, or were named.
     pub files: Vec<ReadFile>,
+    /// Every file that was looked at, with requirements or without.
+    pub found: Vec<PathBuf>,
     pub outcome: Outcome,
     /// The named files that the settings exclude.
     excluded: Vec<String>,
@@ -67,9 +69,10 @@ impl Job {
     /// Names each file that cannot be read, and goes on with the rest.
     pub fn read(paths: &[PathBuf]) -> Self {
         let store = SettingsStore::default();
-        let results: Vec<_> =
-            files::find(paths).into_par_iter().map(|found| Reading::of(found?, &store)).collect();
-        let mut job = Self { files: Vec::new(), outcome: Outcome::Clean, excluded: Vec::new() };
+        let listed = files::find(paths);
+        let found = listed.iter().flatten().map(|found| found.path.clone()).collect();
+        let results: Vec<_> = listed.into_par_iter().map(|found| Reading::of(found?, &store)).collect();
+        let mut job = Self { files: Vec::new(), found, outcome: Outcome::Clean, excluded: Vec::new() };
         let mut last_error = String::new();
         for result in results {
             match result.map_err(|error| format!("error: {error:#}")) {

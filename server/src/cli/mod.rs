@@ -1,7 +1,9 @@
 //! The command line.
 
+mod baseline;
 mod check;
 mod classify;
+mod explain;
 mod findings;
 mod job;
 mod listing;
@@ -33,6 +35,7 @@ struct Arguments {
 enum Command {
     Classify(classify::Classify),
     Check(check::Check),
+    Explain(explain::Explain),
     Tag(tag::Tag),
     /// Runs the language server on standard input and output
     Server {
@@ -80,6 +83,7 @@ fn dispatch(Arguments { command, threads }: Arguments) -> Result<u8> {
     let outcome = match command {
         Command::Classify(classify) => classify.run(),
         Command::Check(check) => check.run(),
+        Command::Explain(explain) => explain.run(),
         Command::Tag(tag) => tag.run(),
         Command::Server { .. } => return crate::lsp::serve(),
         Command::Completions { shell } => print_completions(shell).map(|()| Outcome::Clean),

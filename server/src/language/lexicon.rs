@@ -28,8 +28,12 @@ pub(super) struct Lexicon {
 impl Lexicon {
     /// Takes in the lists to which `bit_of` gives a bit.
     pub fn new(bit_of: impl Fn(&str) -> Option<usize>) -> Self {
+        Self::of(&Language::ALL, bit_of)
+    }
+
+    pub fn of(languages: &[Language], bit_of: impl Fn(&str) -> Option<usize>) -> Self {
         let mut lexicon = Self { entries: FxHashMap::default(), endings: Vec::new(), has_stems: false };
-        for (name, entries) in Language::ALL.into_iter().flat_map(Language::lists) {
+        for (name, entries) in languages.iter().copied().flat_map(Language::lists) {
             if let Some(bit) = bit_of(name) {
                 entries.for_each(|entry| lexicon.add(entry, 1 << bit));
             }

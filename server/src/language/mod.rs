@@ -8,6 +8,7 @@ mod cues;
 mod id_prefix;
 mod lexicon;
 mod title;
+pub mod wording;
 
 pub use cues::{Cue, Cues, is_abbreviation};
 pub use id_prefix::IdPrefix;

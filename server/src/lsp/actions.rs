@@ -1,11 +1,11 @@
-//! Code actions: tags for one requirement or for many, and silencing a finding.
+//! Code actions: tags for one requirement or for many, and the answers to a finding.
 
 use reqlens_runtime::{Category, Class, Kind, Subtype};
 use tower_lsp_server::ls_types::*;
 
 use super::deferred::{Deferred, EAGER_LIMIT};
-use super::diagnostics;
-use super::snapshot::{Editable, Snapshot, touch};
+use super::fixes;
+use super::snapshot::{Editable, Snapshot};
 use crate::analysis::{Classified, suggestions};
 use crate::document::{Edit, Retag, Span};
 
@@ -32,7 +32,7 @@ pub fn within(editable: &Editable, range: Range, context: &CodeActionContext) ->
             selected.len(),
         )),
     }
-    actions.extend(silencing(editable, &selected, &context.diagnostics));
+    actions.extend(fixes::for_findings(editable, &selected));
     let whole = 0..snapshot.reading.source.len();
     actions.extend(in_bulk(
         editable,
@@ -145,46 +145,13 @@ fn suggest(editable: &Editable, span: &Span) -> Vec<Edit> {
     editable.retag(&suggestions(&editable.snapshot.at(span)))
 }
 
-/// A finding may rest on the whole file, so it is reviewed only when the client shows a finding here or the file is small.
-fn silencing(editable: &Editable, selected: &[Classified], shown: &[Diagnostic]) -> Vec<CodeAction> {
-    let snapshot = &editable.snapshot;
-    if selected.is_empty()
-        || selected.len() > EAGER_LIMIT
-        || (shown.is_empty() && snapshot.requirements().len() > EAGER_LIMIT)
-    {
-        return Vec::new();
-    }
-    let items = snapshot.classify(|_| true);
-    let mut findings = snapshot.findings(&items);
-    findings.retain(|finding| {
-        selected.iter().any(|item| touch(&item.requirement.span, &items[finding.item].requirement.span))
-    });
-    findings.sort_by_key(|finding| (finding.item, finding.rule.name));
-    findings.dedup_by_key(|finding| (finding.item, finding.rule.name));
-    let actions = findings.iter().filter_map(|finding| {
-        let edit = editable.memory.reader.silence(
-            &snapshot.reading.source,
-            items[finding.item].requirement,
-            finding.rule.name,
-        )?;
-        let place = if selected.len() == 1 {
-            "here".into()
-        } else {
-            format!("on line {}", snapshot.position(finding.span.start).line + 1)
-        };
-        let action = action(
-            snapshot,
-            format!("Silence {} {place}", finding.rule.name),
-            CodeActionKind::QUICKFIX,
-            vec![edit],
-        )?;
-        Some(CodeAction { diagnostics: Some(vec![diagnostics::of_finding(snapshot, finding)]), ..action })
-    });
-    actions.collect()
-}
-
 /// `None` if there is nothing to change.
-fn action(snapshot: &Snapshot, title: String, kind: CodeActionKind, edits: Vec<Edit>) -> Option<CodeAction> {
+pub fn action(
+    snapshot: &Snapshot,
+    title: String,
+    kind: CodeActionKind,
+    edits: Vec<Edit>,
+) -> Option<CodeAction> {
     (!edits.is_empty()).then(|| CodeAction {
         title,
         kind: Some(kind),

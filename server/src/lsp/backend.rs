@@ -1,7 +1,6 @@
 //! The protocol's methods. Each changes the documents before its first `await`, so edits apply in order.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde_json::json;
 use tower_lsp_server::jsonrpc::Result;
@@ -11,10 +10,14 @@ use tower_lsp_server::{Client, LanguageServer};
 use super::capabilities::Abilities;
 use super::deferred::Deferred;
 use super::open_document::{OpenDocument, file_path};
-use super::workspace::{Session, TYPING_PAUSE, Workspace};
-use super::{actions, completion, hints, hover, requirements, symbols};
+use super::reviews::Cause;
+use super::workspace::{Session, Workspace};
+use super::{actions, completion, hints, hover, navigation, requirements, symbols};
 use crate::document::Format;
+use crate::review::Baseline;
 use crate::settings;
+
+const DOCUMENTS: &str = "*.{md,markdown,mdown,mkd,reqif,reqif.xml,reqifz}";
 
 pub struct Backend {
     workspace: Arc<Workspace>,
@@ -52,12 +55,12 @@ impl LanguageServer for Backend {
 
     async fn initialized(&self, _: InitializedParams) {
         if self.workspace.abilities().watches_files {
+            let watchers = [settings::FILE_NAME, Baseline::FILE_NAME, DOCUMENTS]
+                .map(|name| json!({"globPattern": format!("**/{name}")}));
             let watch = Registration {
-                id: "settings".into(),
+                id: "files".into(),
                 method: "workspace/didChangeWatchedFiles".into(),
-                register_options: Some(
-                    json!({"watchers": [{"globPattern": format!("**/{}", settings::FILE_NAME)}]}),
-                ),
+                register_options: Some(json!({"watchers": watchers})),
             };
             let client = self.workspace.client.clone();
             tokio::spawn(async move { client.register_capability(vec![watch]).await });
@@ -76,24 +79,29 @@ impl LanguageServer for Backend {
         if let Some(mut replaced) = self.workspace.documents().insert(open.uri.clone(), open.clone()) {
             replaced.supersede();
         }
-        self.workspace.review(open, Duration::ZERO);
+        self.workspace.review(open, Cause::Opened);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         if let Some(open) = self.workspace.documents().get_mut(&params.text_document.uri) {
             open.change(params.text_document.version, params.content_changes);
-            self.workspace.review(open.clone(), TYPING_PAUSE);
+            self.workspace.review(open.clone(), Cause::Edited);
         }
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         let Some(mut closed) = self.workspace.documents().remove(&params.text_document.uri) else { return };
         closed.supersede();
+        self.workspace.review_others(None, Cause::Disk);
         self.workspace.client.publish_diagnostics(closed.uri, Vec::new(), None).await;
     }
 
-    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-        self.workspace.review_all();
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        if params.changes.iter().any(|change| change.uri.as_str().ends_with(settings::FILE_NAME)) {
+            self.workspace.review_all();
+        } else {
+            self.workspace.review_others(None, Cause::Disk);
+        }
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
@@ -136,6 +144,21 @@ impl LanguageServer for Backend {
         self.workspace
             .resume(deferred, |editable, span| Some(actions::resolve(editable, action, &span)))
             .await
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        Ok(navigation::definition(&self.workspace, params.text_document_position_params)
+            .await
+            .map(Into::into))
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let with_definition = params.context.include_declaration;
+        Ok(navigation::references(&self.workspace, params.text_document_position, with_definition).await)
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
+        Ok(navigation::symbols(&self.workspace, params.query).await.map(WorkspaceSymbolResponse::Flat))
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {

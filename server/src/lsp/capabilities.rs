@@ -78,6 +78,9 @@ impl Abilities {
             hover_provider: Some(true.into()),
             code_action_provider: Some(actions.into()),
             document_symbol_provider: Some(OneOf::Left(true)),
+            workspace_symbol_provider: Some(OneOf::Left(true)),
+            definition_provider: Some(OneOf::Left(true)),
+            references_provider: Some(OneOf::Left(true)),
             ..Default::default()
         }
     }

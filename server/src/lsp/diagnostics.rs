@@ -2,15 +2,18 @@ use tower_lsp_server::ls_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
 };
 
+use super::index::locked;
+use super::navigation::location_on_disk;
 use super::snapshot::Snapshot;
 use crate::document::Span;
-use crate::review::{Finding, Severity};
+use crate::project::Project;
+use crate::review::{Baseline, Finding, Severity};
 
 /// Requirements classified between two looks at whether the work is still wanted.
 const STEP: usize = 32;
 
 /// `None` if the document changes meanwhile.
-pub fn all(snapshot: &Snapshot) -> Option<Vec<Diagnostic>> {
+pub fn all(snapshot: &Snapshot, project: &Project, baseline: Option<&Baseline>) -> Option<Vec<Diagnostic>> {
     if let Some(unreadable) = &snapshot.reading.unreadable {
         let span = unreadable.offset..unreadable.offset;
         return Some(vec![diagnostic(snapshot, &span, Severity::Error, "unreadable", &unreadable.cause)]);
@@ -23,13 +26,19 @@ pub fn all(snapshot: &Snapshot) -> Option<Vec<Diagnostic>> {
         }
         items.extend(snapshot.reading.predictions.classify(step));
     }
-    Some(snapshot.findings(&items).iter().map(|finding| of_finding(snapshot, finding)).collect())
+    let findings = snapshot.review(&items, project, baseline);
+    let diagnostics = findings.iter().map(|(_, finding)| of_finding(snapshot, finding)).collect();
+    *locked(&snapshot.reading.findings) = Some(findings);
+    Some(diagnostics)
 }
 
 pub fn of_finding(snapshot: &Snapshot, finding: &Finding) -> Diagnostic {
-    let related = finding.related.as_ref().map(|related| {
-        let location = Location::new(snapshot.open.uri.clone(), snapshot.range(&related.span));
-        vec![DiagnosticRelatedInformation { location, message: related.message.into() }]
+    let related = finding.related.as_ref().and_then(|related| {
+        let location = match &related.document {
+            Some(other) => location_on_disk(&other.origin, &other.lines, &related.span)?,
+            None => Location::new(snapshot.open.uri.clone(), snapshot.range(&related.span)),
+        };
+        Some(vec![DiagnosticRelatedInformation { location, message: related.message.into() }])
     });
     Diagnostic {
         related_information: related,

@@ -17,7 +17,10 @@ pub fn at(snapshot: &Snapshot, position: Position) -> Option<Hover> {
         meanings(&item.effective(), &snapshot.reading.settings),
         facts(&item, &words),
     ];
-    let markdown = parts.join("\n\n");
+    let explanations = snapshot.findings_on(std::slice::from_ref(&item)).into_iter().map(|(_, finding)| {
+        format!("**{}**: {} {}", finding.rule.name, finding.rule.summary, finding.rule.explanation)
+    });
+    let markdown = parts.into_iter().chain(explanations).collect::<Vec<_>>().join("\n\n");
     let (kind, value) = if snapshot.abilities.plain_hover {
         (MarkupKind::PlainText, plain(&markdown))
     } else {

@@ -1,15 +1,18 @@
 //! A document as the editor has it, and the work kept from one revision to the next.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
 
+use super::reviews::Published;
 use super::snapshot::position;
 use crate::analysis::{Classifier, Predictions};
 use crate::document::{Document, Format, Options, Reader, Unreadable};
 use crate::positions::{Lines, Unit};
+use crate::project::Indexed;
+use crate::review::Finding;
 use crate::settings::Settings;
 
 /// A clone is the document at that moment, and costs next to nothing.
@@ -22,6 +25,7 @@ pub struct OpenDocument {
     pub lines: Lines,
     /// A fair lock, so that requests are answered in the order in which they came.
     pub memory: Arc<tokio::sync::Mutex<Memory>>,
+    pub published: Arc<tokio::sync::Mutex<Published>>,
     /// Clients may repeat a version, so the server counts changes itself.
     revision: u64,
     latest_revision: Arc<AtomicU64>,
@@ -41,6 +45,9 @@ pub struct Reading {
     pub options: Options,
     pub settings: Arc<Settings>,
     pub predictions: Arc<Predictions>,
+    pub indexed: OnceLock<Arc<Indexed>>,
+    /// Those that were last published, each with the start of its requirement.
+    pub findings: Mutex<Option<Vec<(usize, Finding)>>>,
     revision: u64,
 }
 
@@ -55,6 +62,7 @@ impl OpenDocument {
             version,
             lines: Lines::new(&text, unit),
             memory: Arc::new(Memory { reader: format.reader(), format, last: None }.into()),
+            published: Arc::default(),
             revision: 0,
             latest_revision: Arc::default(),
         })
@@ -116,6 +124,8 @@ impl Memory {
                     options,
                     settings,
                     predictions,
+                    indexed: OnceLock::new(),
+                    findings: Mutex::default(),
                     revision: open.revision,
                 })
             }

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use tower_lsp_server::ls_types as lsp;
 
 use super::capabilities::Abilities;
+use super::deferred::EAGER_LIMIT;
+use super::index::locked;
 use super::open_document::{OpenDocument, Reading};
 use crate::analysis::Classified;
 use crate::document::{Edit, Requirement, Retag, Span};
-use crate::positions::Position;
-use crate::review::{Finding, Review};
+use crate::positions::{Lines, Position};
+use crate::project::{Indexed, Origin, Project};
+use crate::review::{Baseline, Finding, Review};
 
 pub struct Snapshot {
     pub open: OpenDocument,
@@ -57,18 +60,61 @@ impl Snapshot {
         if lines[1] - lines[0] <= span.len() + NEAR { touching(&(lines[0]..lines[1])) } else { Vec::new() }
     }
 
-    pub fn findings(&self, items: &[Classified]) -> Vec<Finding> {
-        let line_of = &|offset| self.open.lines.shown(offset).0;
-        Review { items, settings: &self.reading.settings, require_tags: false, line_of }.findings()
+    pub fn origin(&self) -> Origin {
+        Origin::new(self.open.path.clone().unwrap_or_default(), None)
+    }
+
+    pub fn indexed(&self) -> &Arc<Indexed> {
+        let index = || Arc::new(Indexed::new(self.origin(), self.open.lines.clone(), self.requirements()));
+        self.reading.indexed.get_or_init(index)
+    }
+
+    /// Each finding, with the start of its requirement.
+    pub fn review(
+        &self,
+        items: &[Classified],
+        project: &Project,
+        baseline: Option<&Baseline>,
+    ) -> Vec<(usize, Finding)> {
+        let review = Review {
+            source: &self.reading.source,
+            items,
+            indexed: self.indexed(),
+            project,
+            settings: &self.reading.settings,
+            accepted: baseline.and_then(|baseline| baseline.of(&self.indexed().origin)),
+            require_tags: false,
+        };
+        review
+            .findings()
+            .into_iter()
+            .map(|finding| (items[finding.item].requirement.span.start, finding))
+            .collect()
+    }
+
+    /// The findings on some requirements, each with its index among them. Until the diagnostics are out, a small
+    /// file is reviewed by itself and a large one has none.
+    pub fn findings_on(&self, items: &[Classified]) -> Vec<(usize, Finding)> {
+        let select = |findings: &[(usize, Finding)]| {
+            let selected = findings.iter().filter_map(|(start, finding)| {
+                Some((items.iter().position(|item| item.requirement.span.start == *start)?, finding.clone()))
+            });
+            selected.collect()
+        };
+        let published = locked(&self.reading.findings).as_deref().map(select);
+        match published {
+            Some(findings) => findings,
+            None if items.is_empty() || self.requirements().len() > EAGER_LIMIT => Vec::new(),
+            None => select(&self.review(&self.classify(|_| true), &Project::default(), None)),
+        }
     }
 
     pub fn position(&self, offset: usize) -> lsp::Position {
-        let Position { line, column } = self.open.lines.position(offset);
-        lsp::Position::new(line as u32, column as u32)
+        position_in(&self.open.lines, offset)
     }
 
     pub fn range(&self, span: &Span) -> lsp::Range {
-        lsp::Range::new(self.position(span.start), self.position(span.end))
+        range(&self.open.lines, span)
     }
 
     pub fn span(&self, range: lsp::Range) -> Span {
@@ -98,6 +144,15 @@ impl Editable {
 
 pub fn position(position: lsp::Position) -> Position {
     Position { line: position.line as usize, column: position.character as usize }
+}
+
+pub fn range(lines: &Lines, span: &Span) -> lsp::Range {
+    lsp::Range::new(position_in(lines, span.start), position_in(lines, span.end))
+}
+
+fn position_in(lines: &Lines, offset: usize) -> lsp::Position {
+    let Position { line, column } = lines.position(offset);
+    lsp::Position::new(line as u32, column as u32)
 }
 
 pub fn touch(a: &Span, b: &Span) -> bool {

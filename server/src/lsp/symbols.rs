@@ -16,18 +16,13 @@ pub fn of_document(snapshot: &Snapshot) -> DocumentSymbolResponse {
         let location = |item: &Classified| {
             Location::new(snapshot.open.uri.clone(), snapshot.range(&item.requirement.span))
         };
-        let symbols = items.iter().map(|item| SymbolInformation {
-            name: name(item),
-            kind: KIND,
-            location: location(item),
-            container_name: item.requirement.section.as_deref().map(str::to_owned),
-            tags: None,
-            deprecated: None,
-        });
+        let symbols = items
+            .iter()
+            .map(|item| flat(item.id(), item.text(), item.requirement.section.as_deref(), location(item)));
         return DocumentSymbolResponse::Flat(symbols.collect());
     }
     let symbols = items.iter().map(|item| DocumentSymbol {
-        name: name(item),
+        name: name(item.id(), item.text()),
         detail: Some(item.label()),
         kind: KIND,
         range: snapshot.range(&item.requirement.span),
@@ -39,8 +34,20 @@ pub fn of_document(snapshot: &Snapshot) -> DocumentSymbolResponse {
     DocumentSymbolResponse::Nested(symbols.collect())
 }
 
-fn name(item: &Classified) -> String {
-    let opening: String = item.text().chars().take(NAME_LENGTH).collect();
-    let cut = if opening.len() < item.text().len() { "…" } else { "" };
-    format!("{}{opening}{cut}", item.id().map(|id| format!("{id} ")).unwrap_or_default())
+pub fn flat(id: Option<&str>, text: &str, section: Option<&str>, location: Location) -> SymbolInformation {
+    let container_name = section.map(str::to_owned);
+    SymbolInformation {
+        name: name(id, text),
+        kind: KIND,
+        location,
+        container_name,
+        tags: None,
+        deprecated: None,
+    }
+}
+
+fn name(id: Option<&str>, text: &str) -> String {
+    let opening: String = text.chars().take(NAME_LENGTH).collect();
+    let cut = if opening.len() < text.len() { "…" } else { "" };
+    format!("{}{opening}{cut}", id.map(|id| format!("{id} ")).unwrap_or_default())
 }

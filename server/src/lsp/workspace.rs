@@ -1,8 +1,7 @@
 //! The open documents, their settings, and the background work on them.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use rustc_hash::FxHashMap;
 use tower_lsp_server::ls_types::{MessageType, Uri};
@@ -10,22 +9,21 @@ use tower_lsp_server::{Client, jsonrpc};
 
 use super::capabilities::Abilities;
 use super::deferred::Deferred;
-use super::diagnostics;
+use super::index::{Index, locked};
 use super::open_document::OpenDocument;
+use super::reviews::Cause;
 use super::snapshot::{Editable, Snapshot};
 use crate::document::Span;
 use crate::settings::{Settings, SettingsStore};
-
-/// Diagnostics wait for a pause in the typing; hints do not.
-pub const TYPING_PAUSE: Duration = Duration::from_millis(60);
 
 pub struct Workspace {
     pub client: Client,
     pub session: OnceLock<Session>,
     documents: Mutex<FxHashMap<Uri, OpenDocument>>,
-    settings: SettingsStore,
+    pub settings: SettingsStore,
+    pub index: Index,
     /// Shown once, not at every keystroke.
-    settings_fault: Mutex<String>,
+    fault: Mutex<String>,
 }
 
 #[derive(Default)]
@@ -42,7 +40,8 @@ impl Workspace {
             session: OnceLock::new(),
             documents: Mutex::default(),
             settings: SettingsStore::default(),
-            settings_fault: Mutex::default(),
+            index: Index::default(),
+            fault: Mutex::default(),
         }
     }
 
@@ -51,7 +50,11 @@ impl Workspace {
     }
 
     pub fn documents(&self) -> MutexGuard<'_, FxHashMap<Uri, OpenDocument>> {
-        self.documents.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.documents)
+    }
+
+    pub fn folders(&self) -> &[PathBuf] {
+        self.session.get().map_or(&[], |session| &session.folders)
     }
 
     /// Answers from the document as it is now, off the message thread. A panic fails this request alone.
@@ -77,29 +80,11 @@ impl Workspace {
         answer.await?.ok_or_else(jsonrpc::Error::content_modified)
     }
 
-    /// Publishes the diagnostics after `delay`, unless the document changes first.
-    pub fn review(self: &Arc<Self>, open: OpenDocument, delay: Duration) {
-        let workspace = Arc::clone(self);
-        tokio::spawn(async move {
-            tokio::time::sleep(delay).await;
-            if open.is_stale() {
-                return;
-            }
-            let reviewed =
-                workspace.work_on(open.clone(), |editable| diagnostics::all(&editable.into_snapshot()));
-            if let Ok(Some(diagnostics)) = reviewed.await
-                && !open.is_stale()
-            {
-                workspace.client.publish_diagnostics(open.uri, diagnostics, Some(open.version)).await;
-            }
-        });
-    }
-
     /// After a change of settings.
     pub fn review_all(self: &Arc<Self>) {
         for open in self.documents().values_mut() {
             open.supersede();
-            self.review(open.clone(), Duration::ZERO);
+            self.review(open.clone(), Cause::Opened);
         }
         if self.abilities().refreshes_hints {
             let client = self.client.clone();
@@ -107,7 +92,7 @@ impl Workspace {
         }
     }
 
-    async fn work_on<T: Send + 'static>(
+    pub async fn work_on<T: Send + 'static>(
         self: &Arc<Self>,
         open: OpenDocument,
         work: impl FnOnce(Editable) -> T + Send + 'static,
@@ -129,22 +114,20 @@ impl Workspace {
     }
 
     fn settings_for(&self, open: &OpenDocument) -> Arc<Settings> {
-        let first_folder =
-            self.session.get().and_then(|session| session.folders.first()).map(PathBuf::as_path);
+        let first_folder = self.folders().first().map(PathBuf::as_path);
         let Some(folder) = open.path.as_ref().and_then(|path| path.parent()).or(first_folder) else {
             return self.settings.defaults();
         };
         self.settings.in_folder(folder).unwrap_or_else(|error| {
-            let message = format!("reqlens uses its default settings until this is corrected. {error:#}");
-            let shown = std::mem::replace(
-                &mut *self.settings_fault.lock().unwrap_or_else(PoisonError::into_inner),
-                message.clone(),
-            );
-            if shown != message {
-                let client = self.client.clone();
-                tokio::spawn(async move { client.show_message(MessageType::ERROR, message).await });
-            }
+            self.show_once(format!("reqlens uses its default settings until this is corrected. {error:#}"));
             self.settings.defaults()
         })
+    }
+
+    pub fn show_once(&self, message: String) {
+        if std::mem::replace(&mut *locked(&self.fault), message.clone()) != message {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.show_message(MessageType::ERROR, message).await });
+        }
     }
 }

@@ -1,12 +1,21 @@
 //! Classified requirements in, findings out. The editor and `check` both call [`Review::findings`].
 
+mod baseline;
+mod relocation;
 mod rules;
+mod sentence;
 
-pub use rules::RULES;
+use std::sync::Arc;
+
+pub use baseline::{Accepted, Baseline};
+pub use relocation::{Relocation, relocation};
+pub use rules::{MISFILED, RULES, compares_files};
+use sentence::Sentence;
 use serde::Serialize;
 
 use crate::analysis::Classified;
 use crate::document::Span;
+use crate::project::{Entry, Indexed, Project};
 use crate::settings::{Level, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -25,7 +34,13 @@ pub struct Rule {
     pub summary: &'static str,
     /// Markdown: why it matters, and what to do.
     pub explanation: &'static str,
-    check: fn(&Review) -> Vec<Finding>,
+    check: Check,
+}
+
+enum Check {
+    Document(fn(&Review) -> Vec<Finding>),
+    /// It gives a place in the source and a message. Only certain requirements are read so.
+    Sentence(fn(&Sentence) -> Option<(Span, String)>),
 }
 
 #[derive(Clone)]
@@ -42,18 +57,23 @@ pub struct Finding {
 /// The other place that a finding is about.
 #[derive(Clone)]
 pub struct Related {
+    /// `None` for the same document.
+    pub document: Option<Arc<Indexed>>,
     pub span: Span,
     pub message: &'static str,
 }
 
 /// One document, as the rules see it.
 pub struct Review<'a> {
+    pub source: &'a str,
     pub items: &'a [Classified<'a>],
+    /// The same document, as the index holds it.
+    pub indexed: &'a Indexed,
+    pub project: &'a Project,
     pub settings: &'a Settings,
+    pub accepted: Option<&'a Accepted>,
     /// The command line asks for tags, whatever the settings say.
     pub require_tags: bool,
-    /// The line, from 1, of a byte offset.
-    pub line_of: &'a dyn Fn(usize) -> usize,
 }
 
 impl Severity {
@@ -75,30 +95,56 @@ impl Rule {
     fn finding(&'static self, item: usize, span: Span, message: String) -> Finding {
         Finding { rule: self, severity: self.severity, item, span, message, related: None }
     }
+
+    fn level(&self, settings: &Settings) -> Option<Level> {
+        settings
+            .file
+            .rules
+            .iter()
+            .find(|(name, _)| self.name.eq_ignore_ascii_case(name))
+            .map(|(_, level)| *level)
+    }
+
+    fn is_on(&self, settings: &Settings) -> bool {
+        self.level(settings) != Some(Level::Off)
+    }
 }
 
 impl Review<'_> {
-    /// In source order, less what is silenced or turned off.
+    /// In source order, less what is silenced, turned off or in the baseline.
     pub fn findings(&self) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        for rule in RULES {
-            let set = self.settings.file.rules.iter().find(|(name, _)| rule.name.eq_ignore_ascii_case(name));
-            let severity = match set.map(|(_, level)| level) {
-                None => None,
-                Some(Level::Off) => continue,
-                Some(Level::Hint) => Some(Severity::Hint),
-                Some(Level::Info) => Some(Severity::Info),
-                Some(Level::Warning) => Some(Severity::Warning),
-                Some(Level::Error) => Some(Severity::Error),
+        let (mut findings, mut sentence_rules) = (Vec::new(), Vec::new());
+        for rule in RULES.iter().filter(|rule| rule.is_on(self.settings)) {
+            match rule.check {
+                Check::Document(check) => findings.extend(check(self)),
+                Check::Sentence(check) => sentence_rules.push((rule, check)),
+            }
+        }
+        for (item, _) in self.entries() {
+            let sentence = Sentence::new(self, item);
+            for (rule, check) in &sentence_rules {
+                findings.extend(check(&sentence).map(|(span, message)| rule.finding(item, span, message)));
+            }
+        }
+        findings.retain(|finding| !self.items[finding.item].requirement.silence.covers(finding.rule.name));
+        for finding in &mut findings {
+            finding.severity = match finding.rule.level(self.settings) {
+                None | Some(Level::Off) => finding.severity,
+                Some(Level::Hint) => Severity::Hint,
+                Some(Level::Info) => Severity::Info,
+                Some(Level::Warning) => Severity::Warning,
+                Some(Level::Error) => Severity::Error,
             };
-            let heard = (rule.check)(self)
-                .into_iter()
-                .filter(|finding| !self.items[finding.item].requirement.silence.covers(rule.name));
-            findings.extend(
-                heard.map(|finding| Finding { severity: severity.unwrap_or(finding.severity), ..finding }),
-            );
         }
         findings.sort_by_key(|finding| finding.span.start);
+        if let Some(accepted) = self.accepted {
+            accepted.remove_from(&mut findings, self.items);
+        }
         findings
+    }
+
+    /// The entries of the index, each with its index among the items. The model drops no certain requirement.
+    fn entries(&self) -> impl Iterator<Item = (usize, &Entry)> {
+        (0..self.items.len()).filter(|&item| self.items[item].requirement.certain).zip(&self.indexed.entries)
     }
 }

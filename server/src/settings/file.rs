@@ -18,6 +18,10 @@ pub struct SettingsFile {
     pub tag_style: TagStyle,
     /// Report each requirement that has no tag.
     pub require_tags: bool,
+    /// An id must be unique in the whole project, and not only in its file.
+    pub global_ids: bool,
+    /// Your defined terms, such as "fast lane". The rules on wording pass over them.
+    pub terms: Vec<String>,
     /// A severity, or `off`, for each rule that should not keep its default.
     pub rules: BTreeMap<String, Level>,
     /// Your own categories, each with what it means. They become valid in tags.

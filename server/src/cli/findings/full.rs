@@ -30,10 +30,16 @@ pub fn write(out: &mut dyn Write, findings: &[Located]) -> io::Result<()> {
             level.primary_title(printable(&located.message_with_id())).id(finding.rule.name),
         );
         group = with_excerpt(group, located, &finding.span, AnnotationKind::Primary, None);
-        if let Some(related) = &finding.related {
-            group =
-                with_excerpt(group, located, &related.span, AnnotationKind::Context, Some(related.message));
-        }
+        group = match &finding.related {
+            None => group,
+            Some(related) if related.document.is_none() => {
+                with_excerpt(group, located, &related.span, AnnotationKind::Context, Some(related.message))
+            }
+            Some(related) => {
+                let (name, region) = located.other_place(related);
+                group.element(Origin::path(printable(&name)).line(region.line).char_column(region.column))
+            }
+        };
         writeln!(out, "{}\n", renderer.render(&[group]))?;
     }
     Ok(())

@@ -4,13 +4,16 @@ mod full;
 mod github;
 mod sarif;
 
+use std::path::Path;
+
 use anyhow::Result;
 use serde::Serialize;
 
 use super::job::Analysed;
 use super::{print, printable, write_json_array};
 use crate::document::Span;
-use crate::review::{Finding, Severity};
+use crate::positions::Lines;
+use crate::review::{Finding, Related, Severity};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Format {
@@ -65,6 +68,14 @@ impl Format {
     }
 }
 
+impl Region {
+    fn of(lines: &Lines, span: &Span) -> Self {
+        let [(line, column), (end_line, end_column)] =
+            [span.start, span.end].map(|offset| lines.shown(offset));
+        Self { line, column, end_line, end_column }
+    }
+}
+
 impl Located<'_> {
     fn id(&self) -> Option<&str> {
         self.document.items[self.finding.item].id()
@@ -79,9 +90,15 @@ impl Located<'_> {
     }
 
     fn region(&self, span: &Span) -> Region {
-        let [(line, column), (end_line, end_column)] =
-            [span.start, span.end].map(|offset| self.document.lines().shown(offset));
-        Region { line, column, end_line, end_column }
+        Region::of(self.document.lines(), span)
+    }
+
+    /// The file of a finding's other place, named as this one was, and the region in it.
+    fn other_place(&self, related: &Related) -> (String, Region) {
+        let name = &self.document.file.name;
+        let Some(other) = &related.document else { return (name.clone(), self.region(&related.span)) };
+        let here = std::env::current_dir().ok().filter(|_| Path::new(name).is_relative());
+        (other.origin.seen_from(&here.unwrap_or_default()), Region::of(&other.lines, &related.span))
     }
 
     fn concise(&self) -> String {

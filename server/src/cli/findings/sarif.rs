@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use tower_lsp_server::ls_types::Uri;
 
 use super::{Located, Region};
-use crate::document::Span;
 use crate::review::{RULES, Rule, Severity};
 
 const SCHEMA: &str =
@@ -39,25 +38,25 @@ fn descriptor(rule: &Rule) -> Value {
 fn result(located: &Located) -> Value {
     let finding = &located.finding;
     let related = finding.related.iter().map(|related| {
-        json!({"physicalLocation": location(located, &related.span), "message": {"text": related.message}})
+        let (name, region) = located.other_place(related);
+        json!({"physicalLocation": location(&name, region), "message": {"text": related.message}})
     });
     json!({
         "ruleId": finding.rule.name,
         "level": level(finding.severity),
         "message": {"text": literal(&located.message_with_id())},
-        "locations": [{"physicalLocation": location(located, &finding.span)}],
+        "locations": [{"physicalLocation": location(&located.document.file.name, located.region(&finding.span))}],
         "relatedLocations": related.collect::<Value>(),
     })
 }
 
-fn location(located: &Located, span: &Span) -> Value {
-    let name = &located.document.file.name;
+fn location(name: &str, region: Region) -> Value {
     let absolute = Path::new(name).is_absolute().then(|| Uri::from_file_path(name)).flatten();
     let uri = absolute.map_or_else(
         || utf8_percent_encode(name, ESCAPED_IN_PATHS).to_string(),
         |uri| uri.as_str().to_owned(),
     );
-    let Region { line, column, end_line, end_column } = located.region(span);
+    let Region { line, column, end_line, end_column } = region;
     json!({
         "artifactLocation": {"uri": uri},
         "region": {"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column},

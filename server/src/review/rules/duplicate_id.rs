@@ -1,27 +1,34 @@
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-use crate::review::{Finding, Related, Review, Rule, Severity};
+use crate::review::{Check, Finding, Related, Review, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "duplicate-id",
     severity: Severity::Error,
     summary: "Two requirements have the same id.",
     explanation: "Tests, tickets and other documents point to a requirement by its id. When two share one, nobody \
-        can tell which is meant. Give the newer one an id that has never been used.",
-    check,
+        can tell which is meant. Give the newer one an id that has never been used. Ids count within one file; \
+        with `global-ids = true` in `reqlens.toml` they count across the project.",
+    check: Check::Document(check),
 };
 
 fn check(review: &Review) -> Vec<Finding> {
-    let mut first_uses = FxHashMap::default();
-    let findings = review.items.iter().enumerate().filter_map(|(index, item)| {
-        let id = item.requirement.id.as_ref().filter(|id| id.unique)?;
-        let first = *first_uses.entry(id.name.to_lowercase()).or_insert(&id.span);
-        (*first != id.span).then(|| {
-            let message =
-                format!("The id {} is already used on line {}", id.name, (review.line_of)(first.start));
-            let related = Some(Related { span: first.clone(), message: "first used here" });
-            Finding { related, ..RULE.finding(index, id.span.clone(), message) }
-        })
+    let own = review.indexed;
+    let findings = review.entries().filter_map(|(item, entry)| {
+        let (id, key) = (entry.id.as_ref()?, entry.id_key()?);
+        let first = own.entries[own.first_with(key)?].id.as_ref()?;
+        let (document, other, message) = if first.span != id.span {
+            (None, first, "first used here")
+        } else if review.settings.file.global_ids && entry.name().is_some() {
+            let (document, other) = review.project.elsewhere(own, key)?;
+            (Some(document), other.id.as_ref()?, "also used here")
+        } else {
+            return None;
+        };
+        let place = document.map_or(own, Arc::as_ref).place_for(own, other.span.start);
+        let related = Some(Related { document: document.cloned(), span: other.span.clone(), message });
+        let message = format!("The id {} is already used {place}", id.name);
+        Some(Finding { related, ..RULE.finding(item, id.span.clone(), message) })
     });
     findings.collect()
 }

@@ -1,7 +1,7 @@
 use reqlens_runtime::Kind;
 
 use crate::document::Source;
-use crate::review::{Finding, Review, Rule, Severity};
+use crate::review::{Check, Finding, Review, Rule, Severity};
 
 /// The model must be this confident to contradict an author.
 const SURE_FROM: f32 = 0.9;
@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
     explanation: "A quality that is filed among the features gets no quality test, and a feature filed among the \
         qualities is missed in planning. Move the requirement, or confirm its place with a tag: a confirmed tag is \
         never questioned. In a file that files everything under one kind, this is only a hint.",
-    check,
+    check: Check::Document(check),
 };
 
 fn check(review: &Review) -> Vec<Finding> {

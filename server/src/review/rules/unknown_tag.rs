@@ -1,6 +1,6 @@
 use reqlens_runtime::{Category, Subtype};
 
-use crate::review::{Finding, Review, Rule, Severity};
+use crate::review::{Check, Finding, Review, Rule, Severity};
 
 const LEAST_LIKENESS: f32 = 0.7;
 
@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     summary: "A tag names a class that does not exist.",
     explanation: "A misspelt class drops out of every count and report. Correct it, or declare a category of your \
         own under `[categories]` in `reqlens.toml`. Only a functional requirement has a subtype, and only one.",
-    check,
+    check: Check::Document(check),
 };
 
 fn check(review: &Review) -> Vec<Finding> {

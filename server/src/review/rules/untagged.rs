@@ -1,4 +1,4 @@
-use crate::review::{Finding, Review, Rule, Severity};
+use crate::review::{Check, Finding, Review, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "untagged",
@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "A requirement has no tag, and tags are required.",
     explanation: "This runs with `check --require-tags`, or `require-tags = true` in `reqlens.toml`. A suggested \
         tag is enough, so `reqlens tag` clears it.",
-    check,
+    check: Check::Document(check),
 };
 
 fn check(review: &Review) -> Vec<Finding> {
