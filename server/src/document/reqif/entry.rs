@@ -24,7 +24,7 @@ pub struct Entry {
     pub span: Span,
     pub identifier: Box<str>,
     pub nature: Nature,
-    /// An attribute or a tag says that it is a requirement, not just its type.
+    /// A tag or an attribute says that it is a requirement, or its type does in a file that sorts by type.
     pub is_marked: bool,
     pub text: Option<Passage>,
     /// Its last sentence, if that is left open for a list to finish.
@@ -58,12 +58,14 @@ impl Entry {
             (Nature::Not(_), _) | (_, Nature::Unknown) => stated,
             (_, obligation) => obligation,
         };
+        let sorts_by_type_or_attribute = roles.has_heading_type || fields.nature == Some(Nature::Requirement);
         let (mut text, chapter, title) = (fields.text.take(), fields.chapter.take(), fields.title.take());
         if text.is_none() && !matches!(nature, Nature::Not(_)) {
-            let is_title = roles.has_heading_type || fields.nature == Some(Nature::Requirement);
             let sentence = own_attribute("LONG-NAME")?.filter(Passage::obliges);
             match (&chapter, title.clone().or(sentence)) {
-                (Some(chapter), _) if is_title || chapter.obliges() => text = Some(chapter.clone()),
+                (Some(chapter), _) if sorts_by_type_or_attribute || chapter.obliges() => {
+                    text = Some(chapter.clone())
+                }
                 (Some(_), _) => nature = Nature::Not(Skip::Heading),
                 _ if type_index.is_some_and(|index| roles.undecided[index]) => {
                     nature = Nature::Not(Skip::NoTextAttribute);
@@ -100,7 +102,7 @@ impl Entry {
             span: object.element.span.clone(),
             identifier: object.identifier().trim().into(),
             nature,
-            is_marked: is_tagged || fields.nature == Some(Nature::Requirement),
+            is_marked: is_tagged || stated == Nature::Requirement && sorts_by_type_or_attribute,
             stem: text.as_ref().and_then(stem_of),
             text: text.filter(|_| !matches!(nature, Nature::Not(_))),
             heading: heading

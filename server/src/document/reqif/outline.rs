@@ -32,6 +32,7 @@ struct Level<'a> {
 
 struct Stem<'a> {
     own: &'a Passage,
+    id: Option<&'a Id>,
     /// With the stems above it.
     text: Text,
     nature: Nature,
@@ -85,6 +86,7 @@ fn nature_at(node: &Node, entry: &Entry, inherited: Option<Skip>, stem: Option<&
         // An object that is marked as a requirement is one wherever it stands.
         _ if entry.is_marked => entry.nature,
         _ if node.in_table => Nature::Not(Skip::Table),
+        (Nature::Not(Skip::OtherType), ..) => entry.nature,
         (_, Some(skip), _) => Nature::Not(skip),
         (Nature::Unknown, _, Some(nature @ (Nature::Requirement | Nature::Not(Skip::Information)))) => nature,
         (nature, ..) => nature,
@@ -116,12 +118,19 @@ impl<'a> Stem<'a> {
             Nature::Unknown | Nature::Not(Skip::Heading) if own.obliges() => Nature::Requirement,
             nature => nature,
         };
-        Some(Self { own, text, nature })
+        Some(Self { own, id: entry.id.as_ref(), text, nature })
     }
 
     /// Without a colon, it may be a whole requirement that only lacks its full stop.
     fn is_finished_by(&self, child: &Entry) -> bool {
-        has_colon(self.own) || self.own.obliges() && !child.text.as_ref().is_some_and(Passage::obliges)
+        let ids = self.id.zip(child.id.as_ref());
+        let step = ids.and_then(|(stem, child)| child.name.strip_prefix(&*stem.name)?.strip_prefix('.'));
+        has_colon(self.own)
+            || match step {
+                // Below 3.5, 3.5.a is an item and 3.5.1 is a paragraph.
+                Some(step) => !step.starts_with(|first: char| first.is_ascii_digit()),
+                None => self.own.obliges() && !child.text.as_ref().is_some_and(Passage::obliges),
+            }
     }
 }
 
