@@ -8,5 +8,6 @@ pub mod language;
 pub mod lsp;
 pub mod positions;
 pub mod project;
+pub mod report;
 pub mod review;
 pub mod settings;

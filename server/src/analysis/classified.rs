@@ -78,13 +78,17 @@ impl<'a> Classified<'a> {
         let stated = self.stated();
         let guessed_kind = stated == [None, None] && self.prediction.confidence < Prediction::UNSURE_BELOW;
         let guessed_category = self.kind() == Kind::NonFunctional
-            && !stated.into_iter().flatten().any(states_categories)
+            && !self.has_stated_categories()
             && self.prediction.category_scores().all(|(_, score)| score < SURE_CATEGORY_FROM);
         guessed_kind || guessed_category
     }
 
+    pub fn has_stated_categories(&self) -> bool {
+        self.stated().into_iter().flatten().any(states_categories)
+    }
+
     /// The classes that the structure and a confirmed tag give, where they are of the effective kind.
-    fn stated(&self) -> [Option<&'a Class>; 2] {
+    pub fn stated(&self) -> [Option<&'a Class>; 2] {
         let structure = self.requirement.declared.as_ref().map(|declared| &*declared.class);
         [structure, self.confirmed_tag().map(|tag| &*tag.class)]
             .map(|class| class.filter(|class| class.kind == self.kind()))

@@ -7,6 +7,7 @@ mod explain;
 mod findings;
 mod job;
 mod listing;
+mod report;
 mod review;
 mod schema;
 mod sheet;
@@ -37,6 +38,7 @@ enum Command {
     Check(check::Check),
     Explain(explain::Explain),
     Tag(tag::Tag),
+    Report(report::Report),
     /// Runs the language server on standard input and output
     Server {
         /// Accepted because editors pass it; there is no other transport
@@ -71,8 +73,11 @@ pub fn run() -> ExitCode {
 }
 
 fn command() -> clap::Command {
-    let version = format!("{} (model {})", env!("CARGO_PKG_VERSION"), Model::embedded_name());
-    Arguments::command().version(&*version.leak())
+    Arguments::command().version(&*version().leak())
+}
+
+fn version() -> String {
+    format!("{} (model {})", env!("CARGO_PKG_VERSION"), Model::embedded_name())
 }
 
 fn dispatch(Arguments { command, threads }: Arguments) -> Result<u8> {
@@ -85,6 +90,7 @@ fn dispatch(Arguments { command, threads }: Arguments) -> Result<u8> {
         Command::Check(check) => check.run(),
         Command::Explain(explain) => explain.run(),
         Command::Tag(tag) => tag.run(),
+        Command::Report(report) => report.run(),
         Command::Server { .. } => return crate::lsp::serve(),
         Command::Completions { shell } => print_completions(shell).map(|()| Outcome::Clean),
         Command::Schema => print(|out| writeln!(out, "{:#}", schema::of_settings())).map(|()| Outcome::Clean),

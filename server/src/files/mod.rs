@@ -15,6 +15,8 @@ pub use encoding::Encoding;
 pub use source::{Part, SourceFile};
 pub use walk::{Found, absolute, find};
 
+use crate::document::Format;
+
 /// A text file's content, without its byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
     decode_text(std::fs::read(path)?)
@@ -23,6 +25,18 @@ pub fn read_text(path: &Path) -> Result<String> {
 pub fn decode_text(bytes: Vec<u8>) -> Result<String> {
     let text = Encoding::of_text(&bytes).decode(bytes)?;
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+}
+
+/// Refuses to put a command's result where it would replace, or pass for, something that reqlens reads.
+pub fn ensure_no_input(output: &Path) -> Result<()> {
+    let target = output.canonicalize().unwrap_or_else(|_| output.to_owned());
+    let is_input = |path: &Path| Format::of(path).is_some() || path.ends_with(crate::settings::FILE_NAME);
+    ensure!(
+        !is_input(output) && !is_input(&target),
+        "{} names a document or the settings, which --output never replaces; choose another name",
+        output.display()
+    );
+    Ok(())
 }
 
 /// Writes all of the new content or none of it. A symbolic link stays one, and its target changes.

@@ -1,0 +1,87 @@
+//! A requirement as the page's table has it.
+
+use reqlens_runtime::{Class, Kind};
+use serde::Serialize;
+
+use super::Reviewed;
+use crate::analysis::Classified;
+use crate::review::{Rule, Severity};
+
+/// Every row repeats its heading, so a long one is cut.
+const LONGEST_SECTION: usize = 120;
+
+#[derive(Serialize)]
+pub struct Row<'a> {
+    /// The position among the report's documents.
+    pub document: usize,
+    pub line: usize,
+    pub id: &'a str,
+    section: &'a str,
+    pub text: &'a str,
+    #[serde(flatten)]
+    pub class: Class,
+    pub confirmed: Confirmed,
+    /// In percent. `None` where people have settled the class.
+    certainty: Option<u8>,
+    pub unsure: bool,
+    pub findings: Vec<RowFinding<'a>>,
+}
+
+/// The parts of a class that a person stated.
+#[derive(Clone, Copy, Serialize)]
+pub struct Confirmed {
+    pub kind: bool,
+    pub categories: bool,
+    pub subtype: bool,
+}
+
+#[derive(Serialize)]
+pub struct RowFinding<'a> {
+    #[serde(serialize_with = "rule_name")]
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub message: &'a str,
+}
+
+pub fn of_document<'a>((index, document): (usize, &'a Reviewed<'a>)) -> Vec<Row<'a>> {
+    let rows = document.items.iter().map(|item| {
+        let stated = || item.stated().into_iter().flatten();
+        let confirmed = Confirmed {
+            kind: stated().next().is_some(),
+            categories: item.has_stated_categories(),
+            subtype: stated().any(|class| class.subtype.is_some()),
+        };
+        let section = item.requirement.section.as_deref().unwrap_or_default();
+        Row {
+            document: index,
+            line: document.lines.shown(item.requirement.span.start).0,
+            id: item.id().unwrap_or_default(),
+            section: &section[..section.floor_char_boundary(LONGEST_SECTION)],
+            text: item.text(),
+            class: item.effective(),
+            confirmed,
+            certainty: certainty(item).map(|probability| (probability * 100.0).round().min(99.0) as u8),
+            unsure: item.is_unsure(),
+            findings: Vec::new(),
+        }
+    });
+    let mut rows: Vec<Row> = rows.collect();
+    for finding in &document.findings {
+        let shown = RowFinding { rule: finding.rule, severity: finding.severity, message: &finding.message };
+        rows[finding.item].findings.push(shown);
+    }
+    rows
+}
+
+/// The weaker of the model's support for the kind and for the main category. A kind that a heading or an id
+/// gives counts too, so that a misfiled requirement comes up early in a review.
+fn certainty(item: &Classified) -> Option<f32> {
+    let kind = item.confirmed_tag().is_none().then(|| item.prediction.probability_of(item.kind()));
+    let category = (item.kind() == Kind::NonFunctional && !item.has_stated_categories())
+        .then(|| item.prediction.category_scores().map(|(_, score)| score).fold(0.0, f32::max));
+    kind.into_iter().chain(category).reduce(f32::min)
+}
+
+fn rule_name<S: serde::Serializer>(rule: &&Rule, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(rule.name)
+}
