@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -30,8 +30,10 @@ impl Report {
         let analysed = job.classify();
         let findings = review::findings(&job, &analysed, Demands::default())?;
         let mut findings = findings.iter().peekable();
+        let root = common_root(&self.paths.paths[0], &job)?;
+        let root_name = root.file_name().map_or("Requirements".into(), |name| name.to_string_lossy());
         let documents = analysed.iter().map(|document| Reviewed {
-            name: document.name(),
+            name: name_within(&root, document),
             items: &document.items,
             findings: std::iter::from_fn(|| findings.next_if(|next| std::ptr::eq(next.document, document)))
                 .map(|located| &located.finding)
@@ -40,7 +42,7 @@ impl Report {
             settings: &document.file.settings,
         });
         let report = report::Report {
-            title: self.title(&analysed)?,
+            title: self.title.unwrap_or(root_name.into_owned()),
             documents: documents.filter(|document| !document.items.is_empty()).collect(),
             incomplete: job.outcome == Outcome::Failed,
             maker: format!("reqlens {}", version()),
@@ -52,17 +54,22 @@ impl Report {
         say(&format!("{target}: {}", counted(count, "requirement")));
         Ok(job.outcome)
     }
+}
 
-    /// Unless one is given, the name of the innermost file or folder that holds everything.
-    fn title(&self, analysed: &[Analysed]) -> Result<String> {
-        if let Some(title) = &self.title {
-            return Ok(title.clone());
-        }
-        let mut common = files::absolute(&self.paths.paths[0])?;
-        for document in analysed {
-            let path = files::absolute(&document.file.source.path)?;
-            while !path.starts_with(&common) && common.pop() {}
-        }
-        Ok(common.file_name().map_or("Requirements".into(), |name| name.to_string_lossy().into_owned()))
+/// The innermost file or folder that holds everything.
+fn common_root(first: &Path, job: &Job) -> Result<PathBuf> {
+    let mut root = files::absolute(first)?;
+    for file in &job.files {
+        let path = files::absolute(&file.source.path)?;
+        while !path.starts_with(&root) && root.pop() {}
     }
+    Ok(root)
+}
+
+/// The page is passed around, and its readers have no use for the folders above the specification.
+fn name_within(root: &Path, document: &Analysed) -> String {
+    let path = &document.file.source.path;
+    let depth = files::absolute(path).map_or(0, |path| path.iter().count() - root.iter().count()).max(1);
+    let above: usize = document.file.name.rsplit('/').skip(depth).map(|folder| folder.len() + 1).sum();
+    document.name().split_off(above)
 }

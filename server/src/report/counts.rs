@@ -16,8 +16,11 @@ pub struct Tally {
     pub guessed: usize,
 }
 
-/// By kind, and by the name of the kind itself, a subtype or a category.
-pub struct Counts<'a>(FxHashMap<(Kind, &'a str), Tally>);
+pub struct Counts<'a> {
+    /// By kind, and by the name of the kind itself, a subtype or a category.
+    tallies: FxHashMap<(Kind, &'a str), Tally>,
+    overruled: FxHashMap<&'a Category, usize>,
+}
 
 pub struct Bar<'a> {
     pub kind: Kind,
@@ -34,6 +37,8 @@ pub struct Quality<'a> {
     pub requirements: Tally,
     /// The functional ones that serve it.
     pub features: Tally,
+    /// Those that read like it, but that their authors filed under another category.
+    pub elsewhere: usize,
 }
 
 /// Shows as a percentage, in text and in CSS alike.
@@ -52,11 +57,20 @@ impl<'a> Counts<'a> {
                 *(if confirmed { &mut tally.confirmed } else { &mut tally.guessed }) += 1;
             }
         }
-        Self(tallies)
+        let mut overruled = FxHashMap::default();
+        for category in rows.iter().flat_map(|row| &row.overruled) {
+            *overruled.entry(category).or_default() += 1;
+        }
+        Self { tallies, overruled }
     }
 
     pub fn kinds(&self) -> Vec<Bar<'static>> {
-        let bar = |kind: Kind| Bar { kind, detail: None, meaning: kind.meaning(), tally: self.get(kind, kind.name()) };
+        let bar = |kind: Kind| Bar {
+            kind,
+            detail: None,
+            meaning: kind.meaning(),
+            tally: self.get(kind, kind.name()),
+        };
         Kind::ALL.map(bar).into()
     }
 
@@ -80,13 +94,14 @@ impl<'a> Counts<'a> {
             meaning: meaning.unwrap_or_default(),
             requirements: self.get(Kind::NonFunctional, category.name()),
             features: self.get(Kind::Functional, category.name()),
+            elsewhere: self.overruled.get(&category).copied().unwrap_or_default(),
             category,
         });
         qualities.collect()
     }
 
     fn get(&self, kind: Kind, name: &str) -> Tally {
-        self.0.get(&(kind, name)).copied().unwrap_or_default()
+        self.tallies.get(&(kind, name)).copied().unwrap_or_default()
     }
 }
 
@@ -118,7 +133,7 @@ impl Quality<'_> {
     }
 
     pub fn is_mentioned(&self) -> bool {
-        self.requirements.total() + self.features.total() > 0
+        self.requirements.total() + self.features.total() + self.elsewhere > 0
     }
 }
 

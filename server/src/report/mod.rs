@@ -95,7 +95,7 @@ impl Page<'_> {
         self.quality_names(|quality| !quality.is_mentioned())
     }
 
-    fn only_in_features(&self) -> Vec<&str> {
+    fn only_mentioned(&self) -> Vec<&str> {
         self.quality_names(|quality| quality.is_mentioned() && quality.requirements.total() == 0)
     }
 

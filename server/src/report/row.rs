@@ -1,6 +1,6 @@
 //! A requirement as the page's table has it.
 
-use reqlens_runtime::{Class, Kind};
+use reqlens_runtime::{Category, Class, Kind};
 use serde::Serialize;
 
 use super::Reviewed;
@@ -9,6 +9,7 @@ use crate::review::{Rule, Severity};
 
 /// Every row repeats its heading, so a long one is cut.
 const LONGEST_SECTION: usize = 120;
+const OVERRULED_FROM: f32 = 0.5;
 
 #[derive(Serialize)]
 pub struct Row<'a> {
@@ -21,6 +22,9 @@ pub struct Row<'a> {
     #[serde(flatten)]
     pub class: Class,
     pub confirmed: Confirmed,
+    /// Categories that the model reads and a heading, label or column leaves out. Without them, a
+    /// specification that files privacy under "Security" would seem never to mention it.
+    pub overruled: Vec<Category>,
     /// In percent. `None` where people have settled the class.
     certainty: Option<u8>,
     pub unsure: bool,
@@ -52,13 +56,18 @@ pub fn of_document<'a>((index, document): (usize, &'a Reviewed<'a>)) -> Vec<Row<
             subtype: stated().any(|class| class.subtype.is_some()),
         };
         let section = item.requirement.section.as_deref().unwrap_or_default();
+        let class = item.effective();
+        let overruled = item.prediction.category_scores().filter(|(category, score)| {
+            *score >= OVERRULED_FROM && item.confirmed_tag().is_none() && !class.categories.contains(category)
+        });
         Row {
             document: index,
             line: document.lines.shown(item.requirement.span.start).0,
             id: item.id().unwrap_or_default(),
             section: &section[..section.floor_char_boundary(LONGEST_SECTION)],
             text: item.text(),
-            class: item.effective(),
+            overruled: overruled.map(|(category, _)| category).collect(),
+            class,
             confirmed,
             certainty: certainty(item).map(|probability| (probability * 100.0).round().min(99.0) as u8),
             unsure: item.is_unsure(),

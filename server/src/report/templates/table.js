@@ -40,13 +40,18 @@ function isConfirmed(row, detail) {
 function matcher(wanted) {
   const words = folded(wanted.search).split(/\s+/).filter(Boolean);
   const searched = (row) => (row.searched ??= folded(`${row.id} ${row.text} ${row.section}`));
-  const hasBasis = (row) =>
-    wanted.basis === "unsure" ? row.unsure : isConfirmed(row, wanted.detail) === (wanted.basis === "confirmed");
+  const hasBasis = {
+    confirmed: (row) => isConfirmed(row, wanted.detail),
+    guessed: (row) => !isConfirmed(row, wanted.detail),
+    unsure: (row) => row.unsure,
+    elsewhere: (row) => row.overruled.length > 0,
+  }[wanted.basis];
+  const classes = wanted.basis === "elsewhere" ? (row) => row.overruled : details;
   const isWanted = ({ rule, severity }) =>
     (!wanted.rule || rule === wanted.rule) && (!wanted.severity || severity === wanted.severity);
   return (row) =>
     (!wanted.kind || row.kind === wanted.kind) &&
-    (!wanted.detail || details(row).includes(wanted.detail)) &&
+    (!wanted.detail || classes(row).includes(wanted.detail)) &&
     (!wanted.basis || hasBasis(row)) &&
     (!(wanted.rule || wanted.severity) || row.findings.some(isWanted)) &&
     (!wanted.document || row.document === Number(wanted.document)) &&
@@ -76,6 +81,7 @@ function tableRow(row) {
   const findings = row.findings.map(({ rule, severity, message }) =>
     element("p", "finding", element("span", `severity ${severity}`, `${rule} ${severity}`), " ", message),
   );
+  const overruled = row.overruled.length ? [element("small", "", `perhaps ${row.overruled.join(", ")}`)] : [];
   const text = Object.assign(element("p", "text", row.text), { dir: "auto" });
   return element(
     "tr",
@@ -83,7 +89,7 @@ function tableRow(row) {
     element("td", "place", ...file, `line ${row.line}`),
     element("td", "id", row.id),
     element("td", "", text, element("small", "", row.section), ...findings),
-    element("td", "", chip(row), ...details(row).map((detail) => chip(row, detail))),
+    element("td", "", chip(row), ...details(row).map((detail) => chip(row, detail)), ...overruled),
     certainty(row),
   );
 }
