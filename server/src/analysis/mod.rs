@@ -1,11 +1,13 @@
 //! Joins what the document declares to what the model predicts.
 
 mod classified;
+mod classifier;
 mod predictions;
 mod weighty_words;
 
 pub use classified::Classified;
-pub use predictions::{Classifier, Predictions};
+pub use classifier::Classifier;
+pub use predictions::Predictions;
 pub use weighty_words::weighty_words;
 
 use crate::document::Retag;

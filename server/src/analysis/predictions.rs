@@ -1,20 +1,10 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use reqlens_runtime::{Model, Prediction};
+use reqlens_runtime::Prediction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Classified;
+use super::{Classified, Classifier};
 use crate::document::Requirement;
-
-/// The model in use. It is not loaded until there is something to classify.
-#[derive(Clone, Default)]
-pub struct Classifier;
-
-impl Classifier {
-    pub fn predict(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<Prediction> {
-        if texts.is_empty() { Vec::new() } else { Model::embedded().predict(texts) }
-    }
-}
 
 /// One document's predictions by text, so that only what changed is classified again.
 pub struct Predictions {

@@ -7,9 +7,10 @@ use anyhow::{Context, Result};
 use super::Outcome;
 use super::job::{Job, Paths, in_steps, progress_bar};
 use super::listing::{Format, Row};
-use crate::analysis::{Classified, Classifier};
+use crate::analysis::Classified;
 use crate::document::{Piece, Requirement, Silence, Text};
 use crate::files::{decode_text, read_text};
+use crate::settings::SettingsStore;
 
 /// Lists the requirements with their classes
 #[derive(clap::Args)]
@@ -48,8 +49,10 @@ impl Classify {
         let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..);
         let (texts, numbers): (Vec<&str>, Vec<usize>) = lines.filter(|(line, _)| !line.is_empty()).unzip();
 
+        // Standard input counts as a file in the current folder.
+        let settings = SettingsStore::default().for_file(path)?;
         let progress = progress_bar(texts.len());
-        let predictions = in_steps(&texts, &progress, |step| Classifier.predict(step));
+        let predictions = in_steps(&texts, &progress, |step| settings.classifier.predict(step));
         progress.finish_and_clear();
         let requirements: Vec<Requirement> = texts.into_iter().map(bare_requirement).collect();
         let items = requirements.iter().zip(predictions);

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::{Outcome, say};
-use crate::analysis::{Classified, Classifier, Predictions};
+use crate::analysis::{Classified, Predictions};
 use crate::document::{Document, Options, Reader, Requirement, Retag, Unreadable};
 use crate::files::{self, Found, Part, SourceFile};
 use crate::positions::{Lines, Unit};
@@ -94,8 +94,8 @@ impl Job {
     pub fn classify(&self) -> Vec<Analysed<'_>> {
         let progress = progress_bar(self.files.iter().flat_map(ReadFile::requirements).count());
         let mut analysed = self.unclassified();
-        analysed.par_iter_mut().for_each(|Analysed { read, items, .. }| {
-            let predictions = Predictions::new(Classifier);
+        analysed.par_iter_mut().for_each(|Analysed { file, read, items, .. }| {
+            let predictions = Predictions::new(file.settings.classifier.clone());
             *items = in_steps(&read.document.requirements, &progress, |step| predictions.classify(step));
         });
         progress.finish_and_clear();

@@ -6,6 +6,7 @@ mod classify;
 mod explain;
 mod findings;
 mod job;
+mod learn;
 mod listing;
 mod report;
 mod review;
@@ -15,11 +16,14 @@ mod tag;
 
 use std::io::{ErrorKind, Write};
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use reqlens_runtime::Model;
+
+use crate::settings::choose_model;
 
 /// Finds and classifies the requirements in Markdown and ReqIF files.
 #[derive(Parser)]
@@ -30,6 +34,9 @@ struct Arguments {
     /// How many threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
+    /// A model that `learn` wrote [default: the one in the settings, or else the shipped one]
+    #[arg(long, global = true, value_name = "FILE")]
+    model: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -39,6 +46,7 @@ enum Command {
     Explain(explain::Explain),
     Tag(tag::Tag),
     Report(report::Report),
+    Learn(learn::Learn),
     /// Runs the language server on standard input and output
     Server {
         /// Accepted because editors pass it; there is no other transport
@@ -80,17 +88,30 @@ fn version() -> String {
     format!("{} (model {})", env!("CARGO_PKG_VERSION"), Model::embedded_name())
 }
 
-fn dispatch(Arguments { command, threads }: Arguments) -> Result<u8> {
+fn dispatch(Arguments { command, threads, model }: Arguments) -> Result<u8> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZeroUsize::get));
     // A command's own thread works too; the server's must stay free for messages.
     if matches!(command, Command::Server { .. }) { pool } else { pool.use_current_thread() }
         .build_global()?;
+    match command {
+        // It starts from the shipped model, and the settings may name the very file that it is to write.
+        Command::Learn(_) => {
+            ensure!(
+                model.is_none(),
+                "`learn` takes no --model; name that file as a PATH to keep its examples"
+            );
+            choose_model(None)?;
+        }
+        _ if model.is_some() => choose_model(model)?,
+        _ => {}
+    }
     let outcome = match command {
         Command::Classify(classify) => classify.run(),
         Command::Check(check) => check.run(),
         Command::Explain(explain) => explain.run(),
         Command::Tag(tag) => tag.run(),
         Command::Report(report) => report.run(),
+        Command::Learn(learn) => learn.run(),
         Command::Server { .. } => return crate::lsp::serve(),
         Command::Completions { shell } => print_completions(shell).map(|()| Outcome::Clean),
         Command::Schema => print(|out| writeln!(out, "{:#}", schema::of_settings())).map(|()| Outcome::Clean),

@@ -41,11 +41,13 @@ impl Report {
             lines: document.lines(),
             settings: &document.file.settings,
         });
+        let is_learned = job.files.iter().any(|file| file.settings.classifier.is_learned());
+        let learned = if is_learned { ", fitted to the team's own examples" } else { "" };
         let report = report::Report {
             title: self.title.unwrap_or(root_name.into_owned()),
             documents: documents.filter(|document| !document.items.is_empty()).collect(),
             incomplete: job.outcome == Outcome::Failed,
-            maker: format!("reqlens {}", version()),
+            maker: format!("reqlens {}{learned}", version()),
         };
         write_atomically(&self.output, report.html()?.as_bytes())
             .with_context(|| format!("cannot write {target}"))?;

@@ -27,13 +27,19 @@ pub fn decode_text(bytes: Vec<u8>) -> Result<String> {
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
 }
 
+pub fn is_sheet(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv") || end.eq_ignore_ascii_case("tsv"))
+}
+
 /// Refuses to put a command's result where it would replace, or pass for, something that reqlens reads.
 pub fn ensure_no_input(output: &Path) -> Result<()> {
     let target = output.canonicalize().unwrap_or_else(|_| output.to_owned());
-    let is_input = |path: &Path| Format::of(path).is_some() || path.ends_with(crate::settings::FILE_NAME);
+    let is_input = |path: &Path| {
+        Format::of(path).is_some() || is_sheet(path) || path.ends_with(crate::settings::FILE_NAME)
+    };
     ensure!(
         !is_input(output) && !is_input(&target),
-        "{} names a document or the settings, which --output never replaces; choose another name",
+        "{} names a document, a sheet or the settings, which --output never replaces; choose another name",
         output.display()
     );
     Ok(())

@@ -55,7 +55,7 @@ impl LanguageServer for Backend {
 
     async fn initialized(&self, _: InitializedParams) {
         if self.workspace.abilities().watches_files {
-            let watchers = [settings::FILE_NAME, Baseline::FILE_NAME, DOCUMENTS]
+            let watchers = [settings::FILE_NAME, settings::MODEL_FILE_NAME, Baseline::FILE_NAME, DOCUMENTS]
                 .map(|name| json!({"globPattern": format!("**/{name}")}));
             let watch = Registration {
                 id: "files".into(),
@@ -97,7 +97,8 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
-        if params.changes.iter().any(|change| change.uri.as_str().ends_with(settings::FILE_NAME)) {
+        let has_changed = |name| params.changes.iter().any(|change| change.uri.as_str().ends_with(name));
+        if has_changed(settings::FILE_NAME) || has_changed(settings::MODEL_FILE_NAME) {
             self.workspace.review_all();
         } else {
             self.workspace.review_others(None, Cause::Disk);

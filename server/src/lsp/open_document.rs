@@ -8,7 +8,7 @@ use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, TextDocumentIte
 
 use super::reviews::Published;
 use super::snapshot::position;
-use crate::analysis::{Classifier, Predictions};
+use crate::analysis::Predictions;
 use crate::document::{Document, Format, Options, Reader, Unreadable};
 use crate::positions::{Lines, Unit};
 use crate::project::Indexed;
@@ -95,13 +95,17 @@ impl Memory {
         self.last.as_ref().is_some_and(|last| !Arc::ptr_eq(&last.settings, settings))
     }
 
+    pub fn has_other_model(&self, settings: &Settings) -> bool {
+        self.last.as_ref().is_some_and(|last| last.settings.classifier != settings.classifier)
+    }
+
     pub fn read(&mut self, open: &OpenDocument, settings: Arc<Settings>) -> Arc<Reading> {
         let last = self.last.take().filter(|last| Arc::ptr_eq(&last.settings, &settings));
         let reading = match last {
             Some(last) if last.revision == open.revision => last,
             _ => {
                 let predictions = last.map_or_else(
-                    || Arc::new(Predictions::new(Classifier)),
+                    || Arc::new(Predictions::new(settings.classifier.clone())),
                     |last| Arc::clone(&last.predictions),
                 );
                 let (source, options) =

@@ -101,8 +101,8 @@ impl Workspace {
         let workspace = Arc::clone(self);
         let task = tokio::task::spawn_blocking(move || {
             let settings = workspace.settings_for(&open);
-            let unwatched_change =
-                memory.has_other_settings(&settings) && !workspace.abilities().watches_files;
+            let unwatched_change = memory.has_other_model(&settings)
+                || memory.has_other_settings(&settings) && !workspace.abilities().watches_files;
             let snapshot =
                 Snapshot { reading: memory.read(&open, settings), open, abilities: workspace.abilities() };
             if unwatched_change {

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -26,6 +27,8 @@ pub struct SettingsFile {
     pub rules: BTreeMap<String, Level>,
     /// Your own categories, each with what it means. They become valid in tags.
     pub categories: BTreeMap<String, String>,
+    /// A model that `reqlens learn` wrote, as a path from this file's folder.
+    pub model: Option<PathBuf>,
     pub reqif: ReqifSettings,
 }
 

@@ -1,6 +1,7 @@
 //! `reqlens.toml`: the nearest one above a file decides, for the editor and the command line alike.
 
 mod file;
+mod model;
 mod store;
 
 use std::path::{Path, PathBuf};
@@ -8,9 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 pub use file::{Level, SettingsFile};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use reqlens_runtime::{Category, Kind, Subtype};
+pub use model::{MODEL_FILE_NAME, choose_model, read_model};
+use reqlens_learning::own_category;
+use reqlens_runtime::Category;
 pub use store::{FILE_NAME, SettingsStore};
 
+use crate::analysis::Classifier;
 use crate::document::{Gate, Options};
 use crate::review::{RULES, Rule};
 
@@ -21,6 +25,8 @@ pub struct Settings {
     /// The folder that holds the settings file, which its paths count from.
     pub root: PathBuf,
     pub file: SettingsFile,
+    /// The store puts a learned model here, as it alone reads files.
+    pub classifier: Classifier,
     include: Gitignore,
     exclude: Gitignore,
 }
@@ -30,6 +36,7 @@ impl Default for Settings {
         Self {
             root: PathBuf::new(),
             file: SettingsFile::default(),
+            classifier: Classifier::default(),
             include: Gitignore::empty(),
             exclude: Gitignore::empty(),
         }
@@ -43,20 +50,7 @@ impl Settings {
             let known: Vec<&str> = RULES.iter().map(|rule| rule.name).collect();
             bail!("there is no rule `{unknown}`; the rules are {}", known.join(", "));
         }
-        for name in file.categories.keys() {
-            let is_word = !name.is_empty()
-                && name.chars().all(|letter| letter.is_alphanumeric() || letter == '-')
-                && !name.contains("--");
-            ensure!(
-                is_word,
-                "the category `{name}` must be letters and digits, with single hyphens between words"
-            );
-            let taken = Category::from_name(name).is_some()
-                || Subtype::from_name(name).is_some()
-                || Kind::from_name(name).is_some();
-            ensure!(!taken, "the category `{name}` is a built-in class already");
-        }
-        let categories = file.categories.keys().map(|name| Category::custom(name)).collect();
+        let categories = file.categories.keys().map(|name| own_category(name)).collect::<Result<_>>()?;
         let classes = Options { categories, ..Options::default() };
         for name in file.reqif.mapping.iter().flat_map(|mapping| mapping.values.keys()) {
             ensure!(
@@ -68,6 +62,7 @@ impl Settings {
             include: patterns(&file.include)?,
             exclude: patterns(&file.exclude)?,
             root: root.to_owned(),
+            classifier: Classifier::default(),
             file,
         })
     }
@@ -89,8 +84,11 @@ impl Settings {
         })
     }
 
+    /// Those that are declared, and those that the model predicts, so that a tag that it suggests is valid.
     pub fn own_categories(&self) -> impl Iterator<Item = Category> {
-        self.file.categories.keys().map(|name| Category::custom(name))
+        let learned =
+            self.classifier.own_categories().filter(|own| !self.file.categories.contains_key(own.name()));
+        self.file.categories.keys().map(|name| Category::custom(name)).chain(learned.cloned())
     }
 
     pub fn meaning(&self, category: &Category) -> Option<&str> {

@@ -7,6 +7,7 @@ use std::io::{self, Write};
 
 pub use matching::Decisions;
 use reqlens_runtime::{Category, Subtype};
+pub use reviewed::rows;
 
 use super::listing::Row;
 

@@ -2,14 +2,17 @@
 
 use anyhow::{Result, bail, ensure};
 use csv::StringRecord;
+use reqlens_learning::Example;
 use reqlens_runtime::{Class, Kind, Subtype};
+use rustc_hash::FxHashSet;
 
 use crate::document::Options;
 use crate::language::class_of;
 use crate::positions::{Lines, Unit};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
-const READ_COLUMNS: [&str; 8] = ["file", "entry", "line", "id", "text", "kind", "categories", "subtype"];
+const READ_COLUMNS: [&str; 9] =
+    ["file", "entry", "line", "id", "text", "kind", "categories", "subtype", "labels"];
 
 /// A cell that is empty and a column that is missing are the same.
 pub struct ReviewedRow {
@@ -23,6 +26,8 @@ pub struct ReviewedRow {
     kind: String,
     categories: String,
     subtype: String,
+    /// Kind, categories and subtype in one cell.
+    labels: String,
 }
 
 /// The rows that state a class.
@@ -39,18 +44,22 @@ pub fn rows(sheet: &str) -> Result<Vec<ReviewedRow>> {
         }
         let columns = READ_COLUMNS.map(|name| places(&header, name).next());
         let rows = records.filter(|record| !is_header(record)).map(|record| {
-            let [file, entry, line, id, text, kind, categories, subtype] =
+            let [file, entry, line, id, text, kind, categories, subtype, labels] =
                 columns.map(|column| plain(column.and_then(|column| record.get(column)).unwrap_or_default()));
             let start = record.position().map_or(0, |position| position.byte() as usize);
             let start = sheet.len() - sheet[start..].trim_start_matches(['\r', '\n']).len();
             let (sheet_line, line) = (lines.shown(start).0, line.parse().ok());
-            ReviewedRow { sheet_line, file, entry, line, id, text, kind, categories, subtype }
+            ReviewedRow { sheet_line, file, entry, line, id, text, kind, categories, subtype, labels }
         });
         return Ok(rows
-            .filter(|row| [&row.kind, &row.categories, &row.subtype].iter().any(|cell| !cell.is_empty()))
+            .filter(|row| {
+                [&row.kind, &row.categories, &row.subtype, &row.labels].iter().any(|cell| !cell.is_empty())
+            })
             .collect());
     }
-    bail!("no row names the columns `kind`, and `id` or `text`, as `classify --format csv` writes them")
+    bail!(
+        "no row names the columns `kind` or `labels`, and `id` or `text`, as `classify --format csv` writes them"
+    )
 }
 
 /// A value as it compares: without the apostrophe that guards against formulas, and with single spaces.
@@ -59,41 +68,76 @@ pub fn plain(cell: &str) -> String {
 }
 
 fn places(header: &StringRecord, name: &str) -> impl Iterator<Item = usize> {
+    let singular = match name {
+        "categories" => "category",
+        "labels" => "label",
+        _ => name,
+    };
     header
         .iter()
         .enumerate()
-        .filter(move |(_, cell)| cell.trim().eq_ignore_ascii_case(name))
+        .filter(move |(_, cell)| [name, singular].iter().any(|name| cell.trim().eq_ignore_ascii_case(name)))
         .map(|(place, _)| place)
 }
 
 fn is_header(record: &StringRecord) -> bool {
     let has = |name| places(record, name).next().is_some();
-    has("kind") && (has("id") || has("text"))
+    (has("kind") || has("categories") || has("labels")) && (has("id") || has("text"))
+}
+
+fn words(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split([',', ';', '|', '/']).map(str::trim).filter(|word| !word.is_empty())
+}
+
+fn kind_named(name: &str) -> Option<Kind> {
+    let in_words = || class_of(name).filter(|class| class.categories.is_empty()).map(|class| class.kind);
+    Kind::from_name(name).or_else(in_words)
 }
 
 impl ReviewedRow {
     pub fn class(&self, options: &Options) -> Result<Class, String> {
+        let Example { kind, categories, subtype, .. } = self.example(options)?;
+        Ok(Class { kind: kind.ok_or("it has no kind")?, categories: categories.unwrap_or_default(), subtype })
+    }
+
+    /// As much of a class as the row states.
+    pub fn example(&self, options: &Options) -> Result<Example, String> {
         let unknown = |what: &str, word: &str| format!("there is no {what} `{word:.60}`");
-        let in_words =
-            || class_of(&self.kind).filter(|class| class.categories.is_empty()).map(|class| class.kind);
-        let kind = match Kind::from_name(&self.kind).or_else(in_words) {
-            Some(kind) => kind,
-            None if self.kind.is_empty() => return Err("it has no kind".into()),
-            None => return Err(unknown("kind", &self.kind) + "; write functional or non-functional"),
-        };
-        let mut class = Class::of_kind(kind);
-        for word in self.categories.split([',', ';', '|', '/']).map(str::trim).filter(|word| !word.is_empty())
-        {
-            let category = options.category(word).ok_or_else(|| unknown("category", word))?;
-            class.categories.extend((!class.categories.contains(&category)).then_some(category));
+        let mut kind = kind_named(&self.kind);
+        if kind.is_none() && !self.kind.is_empty() {
+            return Err(unknown("kind", &self.kind) + "; write functional or non-functional");
         }
-        if !self.subtype.is_empty() {
-            let subtype =
-                Subtype::from_name(&self.subtype).ok_or_else(|| unknown("subtype", &self.subtype))?;
-            // A reviewer who changes the kind often leaves the old subtype standing.
-            class.subtype = (kind == Kind::Functional).then_some(subtype);
+        let mut subtype = Subtype::from_name(&self.subtype);
+        if subtype.is_none() && !self.subtype.is_empty() {
+            return Err(unknown("subtype", &self.subtype));
         }
-        Ok(class)
+        let says_none = self.categories.eq_ignore_ascii_case("none");
+        let named = words(&self.categories).filter(|_| !says_none);
+        let named = named.map(|word| options.category(word).ok_or_else(|| unknown("category", word)));
+        let mut categories: Vec<_> = named.collect::<Result<_, _>>()?;
+        // Beside a kind, a column of labels may hold anything, such as those of an issue tracker.
+        let labels = if kind.is_some() { "" } else { &self.labels };
+        for word in words(labels) {
+            if let Some(category) = options.category(word) {
+                categories.push(category);
+            } else if let Some(named) = Subtype::from_name(word) {
+                subtype = Some(named);
+            } else {
+                let named = kind_named(word).ok_or_else(|| unknown("class", word))?;
+                if kind.replace(named) == Some(named.other()) {
+                    return Err("it has both kinds".into());
+                }
+            }
+        }
+        let kind = kind
+            .or(subtype.map(|_| Kind::Functional))
+            .or((!labels.is_empty()).then_some(Kind::NonFunctional));
+        // A reviewer who changes the kind often leaves the old subtype standing.
+        let subtype = subtype.filter(|_| kind == Some(Kind::Functional));
+        let mut seen = FxHashSet::default();
+        categories.retain(|category| seen.insert(category.clone()));
+        let is_stated = says_none || subtype.is_some() || !categories.is_empty();
+        Ok(Example { text: self.text.clone(), kind, categories: is_stated.then_some(categories), subtype })
     }
 
     /// How a message speaks of it.
