@@ -111,7 +111,9 @@ fn predict(learned: &[Row], scored: &[Row]) -> Vec<Value> {
     sheet.write_record(["text", "kind", "categories"]).unwrap();
     for Row { text, kind, categories } in learned {
         let categories = Vec::from_iter(categories.iter().cloned()).join(",");
-        sheet.write_record([text, *kind, if categories.is_empty() { "none" } else { &categories }]).unwrap();
+        sheet
+            .write_record([text.as_str(), kind, if categories.is_empty() { "none" } else { &categories }])
+            .unwrap();
     }
     let lines: String = scored.iter().map(|row| row.text.replace(['\r', '\n'], " ") + "\n").collect();
     let project =
