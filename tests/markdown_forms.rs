@@ -269,6 +269,21 @@ fn prose_is_read_by_the_sentence() {
 }
 
 #[test]
+fn an_export_from_a_word_processor_is_read() {
+    assert_finds(
+        "Ferry gates\n\n3. Requirements\n3.1 Functional Requirements\nFR-1: Boarding\nThe gate shall:\n\t•\tCount each passenger\n\t•\tRefuse spent passes\nFR-2 Reports\n\t•\tPrint daily totals\n\n\
+         3.2 Non-functional Requirements\n\n3.2.1 Usability\n\nLarge green buttons\nSpoken help in Turkish\n\n4. Glossary\n\nA pass is what a rider must show.\n",
+        &[
+            "7 | FR-1 | FR | Count each passenger",
+            "8 | FR-1 | FR | Refuse spent passes",
+            "10 | FR-2 | FR | Print daily totals",
+            "16 |  | NFR · usability | Large green buttons",
+            "17 |  | NFR · usability | Spoken help in Turkish",
+        ],
+    );
+}
+
+#[test]
 fn front_matter_code_comments_and_contents_are_never_requirements() {
     assert_finds(
         "---\ntitle: The gate shall be fast\n---\nThe gate shall print a map.\n\n---\n\nThe gate shall accept coins.\n",

@@ -25,9 +25,8 @@ pub struct MarkdownReader {
 
 impl Reader for MarkdownReader {
     fn read(&mut self, source: &str, options: &Options) -> Result<Document, Unreadable> {
-        let Blocks { blocks, front_matter, tag_like_links } = Blocks::scan(source)?;
-        let vocabulary = Vocabulary { categories: options.categories.clone(), links: tag_like_links };
-        let parsed = self.cache.parse(source, &blocks, vocabulary);
+        let Blocks { blocks, front_matter } = Blocks::scan(source)?;
+        let parsed = self.cache.parse(source, &blocks, Vocabulary::new(source, &options.categories));
         let (document, in_prose) = find::requirements(&blocks, parsed, front_matter, options);
         self.in_prose = in_prose;
         Ok(document)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use reqlens_runtime::{Category, Class, Kind, Subtype};
 
+use super::syntax::is_link_definition;
 use crate::document::{Span, Tag, TagStyle, UnknownTag};
 
 /// No tag is longer, which keeps the search for its end short.
@@ -17,10 +18,28 @@ const MOST_WORDS: usize = 4;
 pub(super) struct Vocabulary {
     pub categories: Vec<Category>,
     /// What looks like a tag, but is defined as a link in this file. In lower case.
-    pub links: BTreeSet<String>,
+    links: BTreeSet<String>,
 }
 
 impl Vocabulary {
+    pub fn new(source: &str, categories: &[Category]) -> Self {
+        let defined = |end: usize| {
+            let from = source.ceil_char_boundary(end.saturating_sub(LONGEST_TAG));
+            let start = from + source[from..end].rfind('[')?;
+            let margin = source[..start].trim_end_matches(|letter: char| {
+                letter.is_ascii_digit() || " \t>*+-.)\u{feff}".contains(letter)
+            });
+            let line =
+                source[start..source.floor_char_boundary(end + LONGEST_TAG)].split(['\n', '\r']).next()?;
+            // The address may be on the next line.
+            let defines = (margin.is_empty() || margin.ends_with(['\n', '\r']))
+                && (is_link_definition(line) || line.trim_end().ends_with("]:"));
+            Some(line[..WrittenTag::parse(line, &[]).filter(|_| defines)?.span.end].to_lowercase())
+        };
+        let links = memchr::memmem::find_iter(source.as_bytes(), "]:").filter_map(defined).collect();
+        Self { categories: categories.to_vec(), links }
+    }
+
     pub fn is_link(&self, written: &str) -> bool {
         self.links.contains(&written.to_lowercase())
     }

@@ -61,10 +61,9 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn gather(nodes: &[Node], sections: &[Section], front_matter: &str) -> Self {
-        let mut evidence = Self::default();
-        evidence.starts_with_id = nodes.first().is_some_and(|node| {
-            node.passage.id.as_ref().is_some_and(|id| id.prefix.marks_requirement() && id.name.len() > 2)
-        });
+        let first_id = nodes.first().and_then(|node| node.passage.id.as_ref());
+        let starts_with_id = first_id.is_some_and(|id| id.prefix.marks_requirement() && id.name.len() > 2);
+        let mut evidence = Self { starts_with_id, ..Self::default() };
         let stated = front_matter.split(['\n', '\r']).find_map(|line| line.strip_prefix("title"));
         let first_line =
             nodes.first().filter(|node| node.shape == Shape::Paragraph).map(|node| node.passage.name.title);

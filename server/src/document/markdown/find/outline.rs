@@ -59,13 +59,21 @@ pub fn sections<'a>(nodes: &'a [Node<'a>]) -> Vec<Section<'a>> {
     for (position, &(index, level)) in headings.iter().enumerate() {
         let passage = nodes[index].passage;
         let (title, number) = (passage.name.title, passage.number.as_deref());
-        let is_plain =
-            Zone::Neutral.under(title) == Zone::Neutral || title.has(Term::Rule) || title.names_a_quality();
+        let is_plain = !title.names_a_kind()
+            && !title.is_about(Term::Background)
+            && !title.is_about(Term::Excluded)
+            && (!title.has(Term::Requirement) || title.names_a_quality());
         let holds = |outer: &Open| match (outer.number, number) {
             (Some(outer), Some(own)) if own.strip_prefix(outer).is_some_and(|rest| rest.starts_with('.')) => {
                 true
             }
-            _ => outer.level < level || outer.level == level && outer.adopts && is_plain && number.is_none(),
+            _ => {
+                outer.level < level
+                    || outer.level == level
+                        && outer.adopts
+                        && is_plain
+                        && (number.is_none() || outer.number.is_none())
+            }
         };
         while open.pop_if(|outer| !holds(outer)).is_some() {}
 

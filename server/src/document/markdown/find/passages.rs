@@ -189,17 +189,23 @@ impl<'a> Finder<'a> {
     fn prose(&mut self, node: &'a Node<'a>, nested: Range<usize>, scope: Scope<'a>, company: Company) {
         let Passage { body, sentences, .. } = node.passage;
         let sentences = if sentences.is_empty() { std::slice::from_ref(body) } else { sentences };
-        let stands_alone = !company.has_parts && !sentences.iter().any(Statement::demands);
+        // A line for each requirement, without bullets.
+        let is_list = sentences.iter().all(|sentence| sentence.opens_line);
+        let stands_alone = !company.has_parts && (is_list || !sentences.iter().any(Statement::demands));
+        let fewest_words = if is_list && sentences.len() > 1 { 3 } else { 4 };
         let may_describe =
             !company.has_subsections && !company.has_ids && !scope.details && !node.block.quoted;
         for (position, sentence) in sentences.iter().enumerate() {
             let enables = sentence.cues.has(Cue::Ability) && sentence.ending != Ending::Colon;
-            let reads_so =
-                if position == 0 { enables || stands_alone } else { enables && !company.has_parts };
+            let reads_so = if position == 0 || is_list {
+                enables || stands_alone
+            } else {
+                enables && !company.has_parts
+            };
             let verdict = self.sentence(
                 node,
                 sentence,
-                may_describe && sentence.cues.words >= 4 && reads_so,
+                may_describe && sentence.cues.words >= fewest_words && reads_so,
                 &scope,
                 company,
             );

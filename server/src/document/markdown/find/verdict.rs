@@ -30,7 +30,7 @@ impl Finder<'_> {
     pub(super) fn item(&self, node: &Node, text: &Statement, scope: &Scope, company: Company) -> Verdict {
         let (passage, cues) = (node.passage, text.cues);
         let prefix = passage.id.as_ref().filter(|id| !id.is_number()).map(|id| id.prefix);
-        let is_aside = node.block.quoted || scope.details;
+        let is_aside = node.block.quoted && !node.is_item() || scope.details;
         let is_set_out = node.is_item()
             || passage.number.is_some()
             || passage.label.as_ref().is_some_and(|label| label.class.is_some());

@@ -8,12 +8,11 @@ use reqlens_runtime::{Class, Kind};
 use super::Grammar;
 use super::id::{self, WrittenId};
 use super::lead::{self, Lead};
-use super::statement::{Ending, Statement, sentence_starts};
+use super::statement::{Ending, Statement, is_wrapped, sentence_starts};
 use crate::document::markdown::syntax::{Inline, LineEnd};
 use crate::language::{Cue, Cues, Term, Title};
 
 const MOST_TITLE_WORDS: u32 = 10;
-const SHORTEST_WRAPPED_LINE: usize = 50;
 
 /// A heading or a label, with the class that it gives.
 #[derive(Clone, Default)]
@@ -105,10 +104,7 @@ impl Passage {
             name: Name::new(title),
             caption: may_head.then(|| plain[line.clone()].into()),
             bold: is_bold(inline, line.clone()),
-            flush: inline
-                .breaks
-                .binary_search_by_key(&line.start, |line| line.at)
-                .is_ok_and(|index| inline.breaks[index].flush),
+            flush: inline.line_at(line.start).is_some_and(|line| line.flush),
             is_reference: fills(in_page)
                 || grammar == Grammar::Paragraph && is_code
                 || fills(elsewhere) && !body.demands(),
@@ -183,11 +179,6 @@ fn is_title(inline: &Inline, line: Range<usize>, next: Range<usize>) -> bool {
 fn is_bare_title(cues: Cues) -> bool {
     let clauses = [Cue::StoryRole, Cue::StoryWish, Cue::StoryBenefit, Cue::When, Cue::Conjunction];
     cues.words <= MOST_TITLE_WORDS && !cues.obliges() && !clauses.into_iter().any(|cue| cues.opens_with(cue))
-}
-
-/// A long line that stops in mid-sentence.
-fn is_wrapped(line: &str) -> bool {
-    line.len() >= SHORTEST_WRAPPED_LINE && !line.ends_with(['.', ';', '!', '?', '。', '；'])
 }
 
 /// Wrapping may put `FR-2.` or `Note: …` at the start of a line, so after a wrapped line it takes more to start anew.

@@ -6,7 +6,9 @@ use crate::document::markdown::directive::{Directive, either};
 use crate::document::markdown::syntax::{Break, Inline, LineEnd};
 use crate::document::markdown::tag::WrittenTag;
 use crate::document::{Silence, Span, Text};
-use crate::language::{Cue, Cues, is_abbreviation};
+use crate::language::{Cue, Cues, is_abbreviation, is_ideograph};
+
+const SHORTEST_WRAPPED_LINE: usize = 50;
 
 const CLOSERS: [char; 8] = ['"', '\'', ')', '”', '’', '»', '）', '」'];
 
@@ -24,6 +26,8 @@ pub struct Statement {
     pub anchor: usize,
     pub cues: Cues,
     pub ending: Ending,
+    /// It is the first on its line.
+    pub opens_line: bool,
     pub tag: Option<Box<WrittenTag>>,
     pub silence: Silence,
 }
@@ -45,6 +49,9 @@ impl Statement {
             anchor: inline.anchor(words.end),
             cues: Cues::of(plain),
             ending,
+            opens_line: inline.line_at(territory.start).is_some()
+                || territory.start == 0
+                || inline.line_at(words.start).is_some(),
             tag: tags.first().filter(|(at, _)| *at < territory.end).map(|(_, tag)| Box::new(tag.clone())),
             silence: silence_on_lines(inline, territory.start..words.end),
         }
@@ -140,13 +147,23 @@ fn is_short_form(before: &str, next: &str) -> bool {
 
 /// Whether a line is a sentence of its own, though the one above has no full stop.
 fn starts_anew(above: &str, line: Break, text: &str) -> bool {
-    if !text.starts_with(char::is_uppercase) || above.trim_end().ends_with([',', ':', ';', '.']) {
+    let above = above.trim_end();
+    if !text.starts_with(|first: char| first.is_uppercase() || is_ideograph(first))
+        || above.ends_with([',', ':', '.', '，', '：', '、'])
+    {
         return false;
     }
+    // Wrapping leaves no line so short, and a list without bullets has none that ends in "to" or "the".
+    let is_terse = !is_wrapped(above) && above.rsplit(' ').next().is_some_and(|last| last.len() > 3);
     let (above, own) = (Cues::of(above), Cues::of(text));
     let continues = [Cue::Conjunction, Cue::StoryWish, Cue::StoryBenefit, Cue::Shall, Cue::Obligation];
+    let is_complete =
+        (line.kind != LineEnd::Soft || is_terse && !above.obliges()) && !above.opens_with(Cue::When);
     !continues.into_iter().any(|cue| own.opens_with(cue))
-        && (line.kind != LineEnd::Soft && !above.opens_with(Cue::When)
-            || above.obliges() && own.obliges()
-            || above.is_story() && own.is_story())
+        && (is_complete || above.obliges() && own.obliges() || above.is_story() && own.is_story())
+}
+
+/// A long line that stops in mid-sentence.
+pub fn is_wrapped(line: &str) -> bool {
+    line.len() >= SHORTEST_WRAPPED_LINE && !line.ends_with(['.', ';', '!', '?', '。', '；'])
 }

@@ -1,7 +1,5 @@
 //! Cuts a source into headings, paragraphs, list items and table rows, and leaves out code and comments.
 
-use std::collections::BTreeSet;
-
 use super::line::{self, Margin};
 use crate::document::markdown::tag::WrittenTag;
 use crate::document::{Span, Unreadable};
@@ -33,8 +31,6 @@ pub struct Block {
 pub struct Blocks<'a> {
     pub blocks: Vec<Block>,
     pub front_matter: &'a str,
-    /// The labels of link definitions that a tag could be taken for.
-    pub tag_like_links: BTreeSet<String>,
 }
 
 impl<'a> Blocks<'a> {
@@ -306,12 +302,7 @@ impl<'a> Scanner<'a> {
             && (text.quoted || margin.quotes == 0)
         {
             (text.span.end, self.last_line) = (span.end, span.start);
-        } else if let Some(label) = line::link_definition(&self.source[span.clone()]) {
-            let link = format!("[{label}]");
-            if WrittenTag::parse(&link, &[]).is_some() {
-                self.found.tag_like_links.insert(link.to_lowercase());
-            }
-        } else {
+        } else if !line::is_link_definition(&self.source[span.clone()]) {
             self.leave_items(margin.indent);
             // Word processors indent text with tabs; spaces are the mark of code.
             let is_code = self.items.is_empty() && self.source[..span.start].ends_with("    ");

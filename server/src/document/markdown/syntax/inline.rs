@@ -200,6 +200,11 @@ impl Inline {
         self.plain.push_str(text);
     }
 
+    /// The line that starts at a position, unless it is the first.
+    pub fn line_at(&self, position: usize) -> Option<&Break> {
+        self.breaks.binary_search_by_key(&position, |line| line.at).ok().map(|index| &self.breaks[index])
+    }
+
     fn piece_at(&self, position: usize) -> usize {
         self.pieces.partition_point(|piece| piece.plain as usize <= position).saturating_sub(1)
     }

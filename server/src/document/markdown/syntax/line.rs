@@ -107,15 +107,12 @@ pub fn is_table_delimiter(text: &str) -> bool {
         && text.contains('-')
 }
 
-/// The label of a link reference definition.
-pub fn link_definition(text: &str) -> Option<&str> {
-    let (label, rest) = text.strip_prefix('[')?.split_once(']')?;
-    let mut parts = rest.strip_prefix(':')?.split_whitespace();
-    let destination = parts.next()?;
-    let is_title = |word: &str| word.starts_with(['"', '\'', '(']);
+pub fn is_link_definition(text: &str) -> bool {
+    let rest = text.strip_prefix('[').and_then(|text| text.split_once(']')?.1.strip_prefix(':'));
+    let mut parts = rest.unwrap_or_default().split_whitespace();
     // Chinese has no spaces, so a whole sentence would pass for an address.
-    (destination.starts_with(|first: char| first.is_ascii()) && parts.next().is_none_or(is_title))
-        .then_some(label)
+    parts.next().is_some_and(|address| address.starts_with(|first: char| first.is_ascii()))
+        && parts.next().is_none_or(|title| title.starts_with(['"', '\'', '(']))
 }
 
 pub fn cells(row: &str) -> Vec<Span> {

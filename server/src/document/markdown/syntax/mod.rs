@@ -7,4 +7,4 @@ mod line;
 
 pub use blocks::{Block, Blocks, Shape};
 pub use inline::{Break, Inline, LineEnd};
-pub use line::{cells, html_cells};
+pub use line::{cells, html_cells, is_link_definition};
