@@ -52,26 +52,26 @@ pub struct BuildModel {
     teacher_epochs: usize,
     #[arg(long, default_value_t = 1.5e-4)]
     teacher_rate: f32,
-    #[arg(long, default_value_t = 0.003)]
+    #[arg(long, default_value_t = 0.001)]
     teacher_word_rate: f32,
     /// Score the teacher and stop.
     #[arg(long)]
     teacher_only: bool,
     /// How many texts are cut together from the training rows for the teacher to label.
-    #[arg(long, default_value_t = 40_000)]
+    #[arg(long, default_value_t = 25_000)]
     remixes: usize,
     /// The teacher's layers that the student starts from.
-    #[arg(long, value_delimiter = ',', default_value = "0,3,7,11")]
+    #[arg(long, value_delimiter = ',', default_value = "0,2,4,7,9,11")]
     layers: Vec<usize>,
     #[arg(long, default_value_t = 6)]
     heads: usize,
-    #[arg(long, default_value_t = 512)]
+    #[arg(long, default_value_t = 384)]
     feed_forward: usize,
     #[arg(long, default_value_t = 5)]
     student_epochs: usize,
     #[arg(long, default_value_t = 6e-4)]
     student_rate: f32,
-    #[arg(long, default_value_t = 0.01)]
+    #[arg(long, default_value_t = 0.003)]
     student_word_rate: f32,
 }
 
