@@ -100,7 +100,7 @@ fn an_id_leads_to_the_nearest_requirement_and_back() {
 
 #[test]
 fn workspace_symbols_search_ids_and_texts_of_closed_files() {
-    let project = Project::with(&[("app/spec.md", APP), ("dock/spec.md", DOCK)]);
+    let project = Project::with(&[("app/spec.md", APP), ("dock/spec.md", DOCK), ("dock/reqlens.toml", "")]);
     let mut client = Client::with(json!({}), Some(project.root()));
     let mut search = |query| list(client.request("workspace/symbol", json!({"query": query})));
     assert_eq!(search("").len(), 4);

@@ -31,7 +31,10 @@ pub struct Demands {
 pub fn findings<'a>(job: &Job, analysed: &'a [Analysed<'a>], demands: Demands) -> Result<Vec<Located<'a>>> {
     let documents = analysed.par_iter().filter(|document| !document.items.is_empty()).map(|document| {
         let requirements = &document.read.document.requirements;
-        Ok((document, Arc::new(Indexed::new(origin(document)?, document.lines().clone(), requirements))))
+        Ok((
+            document,
+            Arc::new(Indexed::new(origin(document)?, document.lines().clone(), requirements, None)),
+        ))
     });
     let documents: Vec<_> = documents.collect::<Result<_>>()?;
 
@@ -41,8 +44,9 @@ pub fn findings<'a>(job: &Job, analysed: &'a [Analysed<'a>], demands: Demands) -
         let members = members.entry(*root).or_default();
         members.extend(compares_files(&document.file.settings).then(|| Arc::clone(indexed)));
     }
+    let read = job.found.iter().flat_map(|path| files::absolute(path)).collect();
     let projects: BTreeMap<_, _> =
-        members.into_iter().map(|(root, own)| (root, project(job, root, own))).collect();
+        members.into_iter().map(|(root, own)| (root, project(&read, root, own))).collect();
 
     let baseline_of = |indexed: &Indexed| {
         Baseline::above(indexed.origin.folder()).filter(|_| !demands.no_baseline).map(Path::to_owned)
@@ -74,9 +78,8 @@ pub fn origin(document: &Analysed) -> Result<Origin> {
 }
 
 /// The job's own documents, and those of their project that it has not read. Without a root they stay among themselves.
-fn project(job: &Job, root: Option<&Path>, mut documents: Vec<Arc<Indexed>>) -> Project {
+fn project(read: &FxHashSet<PathBuf>, root: Option<&Path>, mut documents: Vec<Arc<Indexed>>) -> Project {
     if let Some(root) = root.filter(|_| !documents.is_empty()) {
-        let read: FxHashSet<PathBuf> = job.found.iter().flat_map(|path| files::absolute(path)).collect();
         let mut others = files_of(root, &SettingsStore::default());
         others.retain(|(path, _)| !read.contains(path));
         let mut scan = Scan::default();

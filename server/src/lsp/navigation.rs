@@ -1,8 +1,9 @@
 //! From an id to its requirement, from a requirement to its mentions, and the search for requirements.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
 use tokio::task::spawn_blocking;
 use tower_lsp_server::ls_types::{Location, SymbolInformation, TextDocumentPositionParams, Uri};
 
@@ -11,10 +12,10 @@ use super::snapshot::{Editable, Snapshot, position, range};
 use super::symbols;
 use super::workspace::Workspace;
 use crate::document::{Id, Span};
-use crate::files::SourceFile;
+use crate::files::{self, SourceFile};
 use crate::language::fold;
 use crate::positions::Lines;
-use crate::project::{Indexed, Origin, files_of, mentions};
+use crate::project::{Indexed, Origin, files_of, may_walk, mentions};
 
 /// An editor asks again as the query grows.
 const MOST_SYMBOLS: usize = 1000;
@@ -37,7 +38,7 @@ pub async fn definition(workspace: &Arc<Workspace>, at: TextDocumentPositionPara
     .await
 }
 
-/// Any Markdown file of the project may mention an id, be it a specification or not.
+/// Any document of the project may mention an id, be it a specification or not.
 pub async fn references(
     workspace: &Arc<Workspace>,
     at: TextDocumentPositionParams,
@@ -51,12 +52,16 @@ pub async fn references(
             |(document, _): &(&Indexed, &Id)| meant.iter().any(|(other, _)| other.origin == document.origin);
         let in_text = |origin: Origin, text: &str| {
             let mut spans = mentions::of(name, text);
+            if spans.is_empty() {
+                return Vec::new();
+            }
             let here = mentions::nearest(&definitions, &origin);
             let is_definition = |span: &Span| {
                 here.iter().any(|(document, id)| document.origin == origin && id.span.contains(&span.start))
             };
-            spans.retain(|span| here.iter().any(is_meant) && (with_definition || !is_definition(span)));
-            let lines = Lines::new(if spans.is_empty() { "" } else { text }, shared.abilities().unit);
+            let means_it = here.iter().any(is_meant);
+            spans.retain(|span| means_it && (with_definition || !is_definition(span)));
+            let lines = Lines::new(text, shared.abilities().unit);
             spans.iter().filter_map(|span| view.location(&origin, &lines, span)).collect::<Vec<_>>()
         };
         let in_buffers =
@@ -82,14 +87,9 @@ pub async fn references(
 
 /// The requirements whose id or text holds every word of the query.
 pub async fn symbols(workspace: &Arc<Workspace>, query: String) -> Option<Vec<SymbolInformation>> {
-    let folders = workspace.folders();
-    let mut shelves: Vec<_> =
-        folders.iter().map(|folder| workspace.index.shelf(Some(folder), folders)).collect();
-    let open: Vec<_> = workspace.documents().values().cloned().collect();
-    shelves.extend(open.iter().map(|open| workspace.shelf_of(open)));
-    let (mut seen, mut views) = (FxHashSet::default(), Vec::new());
-    shelves.retain(|shelf| seen.insert(shelf.root().map(ToOwned::to_owned)));
-    for shelf in shelves {
+    let shared = Arc::clone(workspace);
+    let mut views = Vec::new();
+    for shelf in spawn_blocking(move || shelves(&shared)).await.ok()? {
         views.push(View::of(workspace, shelf, None).await?);
     }
     let search = move || {
@@ -109,6 +109,17 @@ pub async fn symbols(workspace: &Arc<Workspace>, query: String) -> Option<Vec<Sy
         found.take(MOST_SYMBOLS).collect()
     };
     spawn_blocking(search).await.ok()
+}
+
+/// The projects in the editor's folders, and those of the open files.
+fn shelves(workspace: &Workspace) -> Vec<Arc<Shelf>> {
+    let folders: Vec<_> = workspace.folders().iter().filter(|folder| may_walk(folder)).cloned().collect();
+    let mut paths: Vec<_> = files::find(&folders).into_iter().flatten().map(|found| found.path).collect();
+    paths.extend(workspace.documents().values().filter_map(|open| open.path.clone()));
+    let parents: BTreeSet<_> = paths.iter().map(|path| path.parent()).collect();
+    let shelves = parents.into_iter().map(|folder| workspace.index.shelf(folder, &folders));
+    let by_root: BTreeMap<_, _> = shelves.map(|shelf| (shelf.root().map(Path::to_owned), shelf)).collect();
+    by_root.into_values().collect()
 }
 
 async fn with_id_at(

@@ -26,6 +26,7 @@ pub struct OpenDocument {
     /// A fair lock, so that requests are answered in the order in which they came.
     pub memory: Arc<tokio::sync::Mutex<Memory>>,
     pub published: Arc<tokio::sync::Mutex<Published>>,
+    pub last_indexed: Arc<Mutex<Option<Arc<Indexed>>>>,
     /// Clients may repeat a version, so the server counts changes itself.
     revision: u64,
     latest_revision: Arc<AtomicU64>,
@@ -63,6 +64,7 @@ impl OpenDocument {
             lines: Lines::new(&text, unit),
             memory: Arc::new(Memory { reader: format.reader(), format, last: None }.into()),
             published: Arc::default(),
+            last_indexed: Arc::default(),
             revision: 0,
             latest_revision: Arc::default(),
         })

@@ -18,7 +18,7 @@ const TYPING_PAUSE: Duration = Duration::from_millis(60);
 /// The other open documents wait for a longer one.
 const LONGER_PAUSE: Duration = Duration::from_millis(300);
 /// If the project takes longer to read, the findings within the file come first and the rest follow.
-const SCAN_PATIENCE: Duration = Duration::from_secs(1);
+const SCAN_PATIENCE: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cause {

@@ -65,8 +65,12 @@ impl Snapshot {
     }
 
     pub fn indexed(&self) -> &Arc<Indexed> {
-        let index = || Arc::new(Indexed::new(self.origin(), self.open.lines.clone(), self.requirements()));
-        self.reading.indexed.get_or_init(index)
+        self.reading.indexed.get_or_init(|| {
+            let mut last = locked(&self.open.last_indexed);
+            let indexed =
+                Indexed::new(self.origin(), self.open.lines.clone(), self.requirements(), last.as_deref());
+            Arc::clone(last.insert(Arc::new(indexed)))
+        })
     }
 
     /// Each finding, with the start of its requirement.

@@ -4,6 +4,7 @@
 //! amount out of the sum gives the keys under which a sentence meets its near copies.
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
@@ -42,9 +43,9 @@ enum Role {
     Amount,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Fingerprint {
-    words: Box<[(u64, Role)]>,
+    words: Arc<[(u64, Role)]>,
     sum: u64,
 }
 
@@ -55,16 +56,15 @@ impl Key {
 }
 
 impl Fingerprint {
-    pub fn new(text: &str) -> Self {
-        let tokens = tokens(text);
-        let kept: Vec<usize> = telling(&tokens).collect();
+    pub fn new(text: &str, tokens: &[Token]) -> Self {
+        let kept: Vec<usize> = telling(tokens).collect();
         let ideographs = kept.iter().filter(|&&at| tokens[at].written.starts_with(is_ideograph)).count();
         let length = kept.len() - ideographs / 2;
         if length < FEWEST_WORDS {
             return Self::default();
         }
-        let words: Box<[_]> =
-            kept.iter().map(|&at| (mixed(tokens[at].hash), role(text, &tokens, at, length))).collect();
+        let words: Arc<[_]> =
+            kept.iter().map(|&at| (mixed(tokens[at].hash), role(text, tokens, at, length))).collect();
         Self { sum: words.iter().fold(0, |sum, (hash, _)| hash.wrapping_add(sum)), words }
     }
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::fingerprint::{Fingerprint, Key};
 use crate::document::{Id, Requirement, Span};
+use crate::language::wording::{Senses, tokens};
 use crate::positions::Lines;
 
 /// More sentences than this that differ only in one amount are a series, such as the rows of a price list.
@@ -35,6 +36,7 @@ pub struct Entry {
     pub span: Span,
     pub section: Option<Arc<str>>,
     pub fingerprint: Fingerprint,
+    pub senses: Senses,
 }
 
 impl Origin {
@@ -65,9 +67,14 @@ impl PartialEq for Origin {
 }
 
 impl Indexed {
-    pub fn new(origin: Origin, lines: Lines, requirements: &[Requirement]) -> Self {
-        let entries: Vec<Entry> =
-            requirements.iter().filter(|requirement| requirement.certain).map(Entry::new).collect();
+    /// The texts that an `earlier` revision had too are not read again.
+    pub fn new(origin: Origin, lines: Lines, requirements: &[Requirement], earlier: Option<&Self>) -> Self {
+        let known: FxHashMap<&str, &Entry> =
+            earlier.iter().flat_map(|earlier| &earlier.entries).map(|entry| (&*entry.text, entry)).collect();
+        let certain = requirements.iter().filter(|requirement| requirement.certain);
+        let entries: Vec<Entry> = certain
+            .map(|requirement| Entry::new(requirement, known.get(&*requirement.text.plain).copied()))
+            .collect();
         let mut firsts = FxHashMap::default();
         let mut amounts = FxHashMap::<Key, (u32, Vec<u64>)>::default();
         for (number, entry) in (0..).zip(&entries) {
@@ -109,13 +116,20 @@ impl Indexed {
 }
 
 impl Entry {
-    fn new(requirement: &Requirement) -> Self {
+    fn new(requirement: &Requirement, same_text: Option<&Self>) -> Self {
+        let read = || {
+            let tokens = tokens(&requirement.text.plain);
+            (Fingerprint::new(&requirement.text.plain, &tokens), Senses::of(&tokens))
+        };
+        let (fingerprint, senses) =
+            same_text.map_or_else(read, |same| (same.fingerprint.clone(), same.senses));
         Self {
             id: requirement.id.clone(),
             text: Arc::clone(&requirement.text.plain),
             span: requirement.span.clone(),
             section: requirement.section.clone(),
-            fingerprint: Fingerprint::new(&requirement.text.plain),
+            fingerprint,
+            senses,
         }
     }
 
@@ -124,8 +138,8 @@ impl Entry {
         self.id.as_ref().filter(|id| id.name.contains(char::is_alphabetic))
     }
 
-    pub fn id_key(&self) -> Option<Key> {
-        self.id.as_ref().filter(|id| id.unique).map(|id| Key::of_id(&id.name))
+    fn id_key(&self) -> Option<Key> {
+        self.name().filter(|id| id.unique).map(|id| Key::of_id(&id.name))
     }
 
     /// How it writes the amount in which it differs from another.

@@ -76,7 +76,7 @@ fn read(path: &Path, settings: &Settings, unit: Unit) -> Vec<Arc<Indexed>> {
         let requirements = source.format.reader().read(&part.text, &options).ok()?.requirements;
         (!requirements.is_empty()).then(|| {
             let origin = Origin::new(path.to_owned(), part.entry.clone());
-            Arc::new(Indexed::new(origin, Lines::new(&part.text, unit), &requirements))
+            Arc::new(Indexed::new(origin, Lines::new(&part.text, unit), &requirements, None))
         })
     });
     documents.collect()

@@ -15,6 +15,7 @@ use serde::Serialize;
 
 use crate::analysis::Classified;
 use crate::document::Span;
+use crate::language::wording::Sense;
 use crate::project::{Entry, Indexed, Project};
 use crate::settings::{Level, Settings};
 
@@ -39,8 +40,8 @@ pub struct Rule {
 
 enum Check {
     Document(fn(&Review) -> Vec<Finding>),
-    /// It gives a place in the source and a message. Only certain requirements are read so.
-    Sentence(fn(&Sentence) -> Option<(Span, String)>),
+    /// Run on each certain requirement that holds one of the senses. It gives a place in the source and a message.
+    Sentence(&'static [Sense], fn(&Sentence) -> Option<(Span, String)>),
 }
 
 #[derive(Clone)]
@@ -113,17 +114,19 @@ impl Rule {
 impl Review<'_> {
     /// In source order, less what is silenced, turned off or in the baseline.
     pub fn findings(&self) -> Vec<Finding> {
-        let (mut findings, mut sentence_rules) = (Vec::new(), Vec::new());
+        let mut findings = Vec::new();
         for rule in RULES.iter().filter(|rule| rule.is_on(self.settings)) {
             match rule.check {
                 Check::Document(check) => findings.extend(check(self)),
-                Check::Sentence(check) => sentence_rules.push((rule, check)),
-            }
-        }
-        for (item, _) in self.entries() {
-            let sentence = Sentence::new(self, item);
-            for (rule, check) in &sentence_rules {
-                findings.extend(check(&sentence).map(|(span, message)| rule.finding(item, span, message)));
+                Check::Sentence(senses, check) => {
+                    let wanted = self
+                        .entries()
+                        .filter(|(_, entry)| senses.iter().any(|sense| entry.senses.has(*sense)));
+                    findings.extend(wanted.filter_map(|(item, _)| {
+                        check(&Sentence::new(self, item))
+                            .map(|(span, message)| rule.finding(item, span, message))
+                    }));
+                }
             }
         }
         findings.retain(|finding| !self.items[finding.item].requirement.silence.covers(finding.rule.name));

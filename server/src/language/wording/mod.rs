@@ -36,6 +36,8 @@ pub enum Sense {
     /// Likewise, but only as a clause of its own.
     PlaceholderAlone,
     PlaceholderInCapitals,
+    /// Likewise, but only before a unit.
+    PlaceholderAmount,
     /// A harmless phrase that holds a word of another list.
     Plain,
     /// What follows is the reason for a requirement, and no part of it.
@@ -62,10 +64,18 @@ pub enum Sense {
     Turning,
     /// A number after it is a name, not an amount.
     Label,
+    /// An ellipsis, which needs no list.
+    Dots,
 }
 
+#[derive(Clone, Copy)]
+pub struct Senses(Lists);
+
+const DOTS: &str = "...";
+const QUERY: &str = "???";
+
 /// In the order of [`Sense`].
-const LIST_NAMES: [&str; 21] = [
+const LIST_NAMES: [&str; 22] = [
     "vague",
     "open",
     "open last",
@@ -73,6 +83,7 @@ const LIST_NAMES: [&str; 21] = [
     "placeholder last",
     "placeholder alone",
     "placeholder in capitals",
+    "placeholder amount",
     "plain",
     "benefit",
     "claim",
@@ -103,19 +114,30 @@ pub enum Shape {
     Mark,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Token<'a> {
     pub written: &'a str,
     pub span: Range<usize>,
     pub shape: Shape,
     /// The same whatever the letter case, the accents and a plural `s`.
     pub hash: u64,
-    lists: Lists,
+    senses: Senses,
+}
+
+impl Senses {
+    /// All that a sentence holds.
+    pub fn of(tokens: &[Token]) -> Self {
+        Self(tokens.iter().fold(0, |all, token| all | token.senses.0))
+    }
+
+    pub fn has(self, sense: Sense) -> bool {
+        self.0 & (1 << sense as usize) != 0
+    }
 }
 
 impl Token<'_> {
     pub fn is(&self, sense: Sense) -> bool {
-        self.lists & (1 << sense as usize) != 0
+        self.senses.has(sense)
     }
 
     pub fn is_unit(&self) -> bool {
@@ -136,9 +158,14 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
         let first = pieces.next_if(|piece| piece.folded_at < end)?;
         let last = std::iter::from_fn(|| pieces.next_if(|piece| piece.folded_at < end)).last();
         let span = first.span.start..last.map_or(first.span.end, |piece| piece.span.end);
+        let lists = match first.shape {
+            Shape::Mark if phrase.starts_with(DOTS) || phrase == "…" => 1 << Sense::Dots as usize,
+            Shape::Mark if phrase.starts_with(QUERY) => 1 << Sense::Placeholder as usize,
+            _ => lists,
+        };
         let singular = phrase.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(phrase);
         let hash = FxBuildHasher.hash_one(singular);
-        Some(Token { written: &text[span.clone()], span, shape: first.shape, hash, lists })
+        Some(Token { written: &text[span.clone()], span, shape: first.shape, hash, senses: Senses(lists) })
     });
     tokens.collect()
 }

@@ -63,6 +63,8 @@ fn piece_at(text: &str, start: usize, first: char) -> Option<(Shape, usize)> {
         Some((Shape::Word, rest.find(|letter| !goes_on(letter)).unwrap_or(rest.len())))
     } else if first == ' ' {
         None
+    } else if [super::DOTS, super::QUERY].iter().any(|run| rest.starts_with(run)) {
+        Some((Shape::Mark, rest.len() - rest.trim_start_matches(first).len()))
     } else if SIGNS.contains(first) {
         Some((Shape::Sign, first.len_utf8()))
     } else {

@@ -1,5 +1,8 @@
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
+use crate::project::Key;
 use crate::review::{Check, Finding, Related, Review, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -14,21 +17,23 @@ pub static RULE: Rule = Rule {
 
 fn check(review: &Review) -> Vec<Finding> {
     let own = review.indexed;
-    let findings = review.entries().filter_map(|(item, entry)| {
-        let (id, key) = (entry.id.as_ref()?, entry.id_key()?);
-        let first = own.entries[own.first_with(key)?].id.as_ref()?;
-        let (document, other, message) = if first.span != id.span {
-            (None, first, "first used here")
-        } else if review.settings.file.global_ids && entry.name().is_some() {
-            let (document, other) = review.project.elsewhere(own, key)?;
-            (Some(document), other.id.as_ref()?, "also used here")
-        } else {
-            return None;
-        };
-        let place = document.map_or(own, Arc::as_ref).place_for(own, other.span.start);
-        let related = Some(Related { document: document.cloned(), span: other.span.clone(), message });
-        let message = format!("The id {} is already used {place}", id.name);
-        Some(Finding { related, ..RULE.finding(item, id.span.clone(), message) })
-    });
+    let mut first_uses = FxHashMap::default();
+    let findings =
+        review.items.iter().map(|item| item.requirement).enumerate().filter_map(|(item, requirement)| {
+            let id = requirement.id.as_ref().filter(|id| id.unique)?;
+            let first = *first_uses.entry(id.name.to_lowercase()).or_insert(id);
+            let (document, other, message) = if first.span != id.span {
+                (None, first, "first used here")
+            } else if review.settings.file.global_ids && requirement.certain {
+                let (document, other) = review.project.elsewhere(own, Key::of_id(&id.name))?;
+                (Some(document), other.id.as_ref()?, "also used here")
+            } else {
+                return None;
+            };
+            let place = document.map_or(own, Arc::as_ref).place_for(own, other.span.start);
+            let related = Some(Related { document: document.cloned(), span: other.span.clone(), message });
+            let message = format!("The id {} is already used {place}", id.name);
+            Some(Finding { related, ..RULE.finding(item, id.span.clone(), message) })
+        });
     findings.collect()
 }

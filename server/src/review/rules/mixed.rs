@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
         off apart. Split \"Clerks can export the ledger, and the export finishes within 5 s\" into a functional \
         requirement, \"Clerks can export the ledger\", and a non-functional one, \"A ledger export finishes within \
         5 s\".",
-    check: Check::Sentence(check),
+    check: Check::Sentence(&[Sense::ShortTime], check),
 };
 
 fn check(sentence: &Sentence) -> Option<(Span, String)> {
@@ -26,17 +26,11 @@ fn check(sentence: &Sentence) -> Option<(Span, String)> {
     let number = (0..tokens.len()).find(|&at| is_time_limit(tokens, at)).filter(|&at| sentence.says(at))?;
     let ends_sentence = |token: &Token| token.shape == Shape::Mark && [".", "。"].contains(&token.written);
     let before = &tokens[tokens[..number].iter().rposition(ends_sentence).map_or(0, |stop| stop + 1)..number];
-    let is_functional = sentence.item.kind() == Kind::Functional;
-    let offers = |words: &[Token]| words.iter().any(|word| word.is(Sense::Capability));
-    let is_mixed = match second_clause(before) {
-        Some(at) => {
-            let first = &before[..at];
-            let is_quality = first.iter().any(|word| word.is(Sense::Claim) || word.shape == Shape::Number);
-            !is_quality
-                && (is_functional || offers(first) || !first.iter().any(|word| word.is(Sense::Response)))
-        }
-        None => is_functional && offers(before),
-    };
+    let (first, is_joined) = second_clause(before).map_or((before, false), |at| (&before[..at], true));
+    let has = |sense| first.iter().any(|word| word.is(sense));
+    // "Answers within 2 s" and "the latency is under 2 s" are qualities and nothing else.
+    let is_function = has(Sense::Capability) || !has(Sense::Response) && !has(Sense::Claim);
+    let is_mixed = is_function && (is_joined || sentence.item.kind() == Kind::Functional);
     let limit = &sentence.item.text()[tokens[number].span.start..tokens[number + 1].span.end];
     let message =
         format!("A function and its limit of {limit} in one sentence; give each its own requirement");

@@ -2,8 +2,6 @@ use crate::document::Span;
 use crate::language::wording::{Sense, Shape, Token};
 use crate::review::{Check, Rule, Sentence, Severity};
 
-const QUERY: &str = "???";
-
 pub static RULE: Rule = Rule {
     name: "placeholder",
     severity: Severity::Hint,
@@ -11,18 +9,25 @@ pub static RULE: Rule = Rule {
     explanation: "*TBD*, *TODO* or *NEEDS CLARIFICATION* marks a decision that nobody has taken, and whoever builds \
         the requirement will take it unasked. Fill it in. To keep such gaps out of a release, make this rule an \
         error in `reqlens.toml`.",
-    check: Check::Sentence(check),
+    check: Check::Sentence(
+        &[
+            Sense::Placeholder,
+            Sense::PlaceholderLast,
+            Sense::PlaceholderAlone,
+            Sense::PlaceholderInCapitals,
+            Sense::PlaceholderAmount,
+        ],
+        check,
+    ),
 };
 
 fn check(sentence: &Sentence) -> Option<(Span, String)> {
-    let text = sentence.item.text();
-    let words = sentence.tokens.iter().enumerate().find_map(|(at, token)| {
-        let is_query = text[token.span.start..].starts_with(QUERY);
-        let end = if is_query { token.span.start + QUERY.len() } else { token.span.end };
-        ((is_query || is_placeholder(sentence, at)) && sentence.says(at)).then_some(token.span.start..end)
-    })?;
-    let message = format!("\"{}\" stands for a decision that is still open", &text[words.clone()]);
-    Some((sentence.locate(words), message))
+    let at = (0..sentence.tokens.len()).find(|&at| is_placeholder(sentence, at) && sentence.says(at))?;
+    let token = &sentence.tokens[at];
+    Some((
+        sentence.locate(token.span.clone()),
+        format!("\"{}\" stands for a decision that is still open", token.written),
+    ))
 }
 
 fn is_placeholder(sentence: &Sentence, at: usize) -> bool {
@@ -34,6 +39,7 @@ fn is_placeholder(sentence: &Sentence, at: usize) -> bool {
     token.is(Sense::Placeholder)
         || token.is(Sense::PlaceholderLast) && sentence.ends_clause(at)
         || token.is(Sense::PlaceholderAlone) && starts && ends
+        || token.is(Sense::PlaceholderAmount) && sentence.tokens.get(at + 1).is_some_and(Token::is_unit)
         || token.is(Sense::PlaceholderInCapitals) && is_left_as_note(sentence, at, starts && ends)
 }
 

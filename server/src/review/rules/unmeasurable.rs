@@ -21,16 +21,18 @@ pub static RULE: Rule = Rule {
         can be neither designed for nor failed. Give a number, its unit and the conditions: not \"Search is fast\" \
         but \"95% of searches answer within 2 s with 200 users\". A figure in the same table row, or in a bullet \
         below, counts.",
-    check: Check::Sentence(check),
+    // "Thumbnails are cached" serves performance but claims no degree of it, and can be checked as it stands.
+    check: Check::Sentence(&[Sense::Claim], check),
 };
 
 fn check(sentence: &Sentence) -> Option<(Span, String)> {
     let is_measure = |token: &Token| {
-        token.shape == Shape::Number || token.is(Sense::Measure) || token.is(Sense::Placeholder)
+        token.shape == Shape::Number
+            || token.is(Sense::Measure)
+            || token.is(Sense::Placeholder)
+            || token.is(Sense::PlaceholderAmount)
     };
-    // "Thumbnails are cached" serves performance, and can be checked as it stands.
-    let claims = sentence.tokens.iter().any(|token| token.is(Sense::Claim));
-    if !claims || sentence.tokens.iter().any(is_measure) {
+    if sentence.tokens.iter().any(is_measure) {
         return None;
     }
     let category = sure_category(sentence.item)?;

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
         none of them can be shown wrong. Say what would be observed: not \"Checkout is easy\" but \"9 in 10 new \
         customers check out unaided\". A word is passed over in quotes, in code, in a capitalised name, in the \
         reason of a user story and beside a quantity. List your own terms under `terms` in `reqlens.toml`.",
-    check: Check::Sentence(check),
+    check: Check::Sentence(&[Sense::Vague], check),
 };
 
 fn check(sentence: &Sentence) -> Option<(Span, String)> {
