@@ -121,6 +121,8 @@ fn a_quality_without_a_measure_is_unmeasurable() {
             ("The search shall be fast.", "*"),
             ("The map shall load quickly, within two seconds.", ""),
             ("The response time shall be under 300 ms.", ""),
+            ("El sistema debe ser rápido.", "*"),
+            ("Die Suche muss eine hohe Performance haben.", "*"),
             ("Thumbnails shall be cached.", ""),
         ],
     );
