@@ -8,6 +8,7 @@ from pathlib import Path
 
 import editing
 import linting
+import reqif
 from common import texts_of
 
 SENTENCES_FOR_THROUGHPUT = 5000
@@ -24,7 +25,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reqlens", type=Path, help="a release build")
     parser.add_argument("shared", type=Path, help="the folder that holds data/ and samples/")
-    parser.add_argument("parts", nargs="*", help="growth, vale, editing or throughput; all by default")
+    parser.add_argument("parts", nargs="*", help="growth, reqif, vale, editing or throughput; all by default")
     arguments = parser.parse_args()
     reqlens, shared = arguments.reqlens.resolve(), arguments.shared.resolve()
     # Real requirements that the model has never learned from.
@@ -32,6 +33,7 @@ def main() -> None:
     random.Random(0).shuffle(texts)
     parts: dict[str, Callable[[Path], None]] = {
         "growth": lambda scratch: linting.growth(reqlens, texts, scratch),
+        "reqif": lambda scratch: reqif.measure(reqlens, shared / "samples/reqif", scratch),
         "vale": lambda scratch: linting.beside_vale(reqlens, texts, shared / "samples/markdown/nonspec", scratch),
         "editing": lambda scratch: editing.measure(reqlens, texts, scratch),
         "throughput": lambda scratch: throughput(reqlens, texts, scratch),
