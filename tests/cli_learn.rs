@@ -145,10 +145,11 @@ fn examples_of_one_kind_do_not_teach_that_all_are() {
 }
 
 #[test]
-fn a_model_that_scores_worse_is_refused() {
-    // With labels by chance, some draws come out worse than the shipped model and some do not.
+fn a_model_that_does_worse_or_no_better_than_guessing_is_refused() {
     let project = project();
-    let mut draws = (1..200_usize).map(|draw| {
+    let mut awaited = vec!["worse than the shipped one", "no better than guessing"];
+    // Which draws of random labels meet which refusal depends on the shipped model.
+    for draw in 1..200_usize {
         let rows = examples().into_iter().take(12).enumerate().map(|(n, [text, ..])| {
             format!("{text},{}\n", if (draw * 2_654_435) >> n & 1 == 0 { "FR" } else { "NFR" })
         });
@@ -156,11 +157,15 @@ fn a_model_that_scores_worse_is_refused() {
         project.write(MODEL, "earlier");
         let output = project.run(&LEARN);
         let mistakes = scores(&output.stdout, "mistakes");
-        let is_worse = mistakes[1] > mistakes[0];
-        assert_eq!((output.code == 2, project.read(MODEL) == "earlier"), (is_worse, is_worse));
-        is_worse.then_some(output.stderr)
-    });
-    assert!(draws.find_map(|refusal| refusal).unwrap().contains("worse than the shipped one"));
+        assert_eq!(output.stderr.contains("worse"), mistakes[1] > mistakes[0]);
+        let is_refused = output.stderr.contains("the learned model does");
+        assert_eq!((output.code == 2, project.read(MODEL) == "earlier"), (is_refused, is_refused));
+        awaited.retain(|refusal| !output.stderr.contains(refusal));
+        if awaited.is_empty() {
+            return;
+        }
+    }
+    panic!("no draw was refused as {awaited:?}");
 }
 
 #[test]

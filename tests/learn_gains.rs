@@ -122,7 +122,7 @@ fn predict(learned: &[Row], scored: &[Row]) -> Vec<Value> {
     let mut classify = vec!["classify", "--lines", "scored.txt"];
     if !learned.is_empty() {
         let output = project.run(&["learn", "sheet.csv", "-o", "model.json"]);
-        assert!(output.code == 0 || output.stderr.contains("worse"), "{}", output.stderr);
+        assert!(output.code == 0 || output.stderr.contains("the learned model does"), "{}", output.stderr);
         classify.extend(["--model", "model.json"].into_iter().filter(|_| output.code == 0));
     }
     project.json(&classify)

@@ -80,7 +80,9 @@ impl ModelFile {
         match self.corrections {
             Some(corrections) => Learned { corrections, examples: self.examples },
             None => match learn(self.examples) {
-                (learned, trial) if trial.is_worse() => Learned { corrections: Vec::new(), ..learned },
+                (learned, trial) if trial.objection().is_some() => {
+                    Learned { corrections: Vec::new(), ..learned }
+                }
                 (learned, _) => learned,
             },
         }

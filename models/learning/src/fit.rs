@@ -19,11 +19,23 @@ const FEWEST_OF_EACH_ANSWER: usize = 2;
 pub struct Trial {
     pub before: Scores,
     pub after: Scores,
+    /// The commonest class, given to every example.
+    pub guessing: Scores,
+    pub examples: usize,
 }
 
 impl Trial {
-    pub fn is_worse(&self) -> bool {
-        self.after.mistakes() > self.before.mistakes()
+    /// Why the learned model must not be used, if there is a reason.
+    pub fn objection(&self) -> Option<&'static str> {
+        let [before, after, guessing] = [&self.before, &self.after, &self.guessing].map(Scores::mistakes);
+        // Labels at random can beat the shipped model, by teaching which class is commonest. But where
+        // nearly all examples have one class, even a good model cannot beat guessing.
+        let is_varied = 3 * guessing >= self.examples;
+        if after > before {
+            Some("does worse than the shipped one")
+        } else {
+            (is_varied && after >= guessing).then_some("does no better than guessing the commonest class")
+        }
     }
 }
 
@@ -63,7 +75,12 @@ pub fn learn(mut examples: Vec<Example>) -> (Learned, Trial) {
         )
     });
     let before = data.logits.iter().map(|logits| corrected(logits, std::iter::empty()));
-    let trial = Trial { before: Scores::of(&examples, before), after: Scores::of(&examples, after) };
+    let trial = Trial {
+        before: Scores::of(&examples, before),
+        after: Scores::of(&examples, after),
+        guessing: Scores::of_guessing(&examples),
+        examples: examples.len(),
+    };
     let corrections =
         choose(None).into_par_iter().map(|(held, strength)| data.correction(&held.head, strength)).collect();
     (Learned { corrections, examples }, trial)

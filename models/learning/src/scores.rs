@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use reqlens_runtime::{Category, Prediction};
+use reqlens_runtime::{Category, Class, Kind, Prediction};
 
 use crate::{Example, example};
 
@@ -24,17 +24,43 @@ pub struct Counts {
 
 impl Scores {
     pub(crate) fn of(examples: &[Example], predictions: impl Iterator<Item = Prediction>) -> Self {
+        // The subtype is scored even where the kind is wrong, so that one mistake does not count twice.
+        let answers = predictions.map(|prediction| Class {
+            subtype: Some(prediction.ranked_subtypes()[0].0),
+            ..prediction.class()
+        });
+        Self::of_answers(examples, answers)
+    }
+
+    /// The scores for giving every example the commonest class, whatever its text.
+    pub(crate) fn of_guessing(examples: &[Example]) -> Self {
+        fn commonest<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {
+            let mut counts = BTreeMap::<T, usize>::new();
+            values.for_each(|value| *counts.entry(value).or_default() += 1);
+            counts.into_iter().max_by_key(|(_, count)| *count).map(|(value, _)| value)
+        }
+        let kind = commonest(examples.iter().filter_map(|example| example.kind)).unwrap_or(Kind::Functional);
+        let of_kind = examples.iter().filter(|example| example.kind != Some(kind.other()));
+        let guess = Class {
+            kind,
+            categories: commonest(of_kind.filter_map(|example| example.categories.clone()))
+                .unwrap_or_default(),
+            subtype: commonest(examples.iter().filter_map(|example| example.subtype)),
+        };
+        Self::of_answers(examples, std::iter::repeat(guess))
+    }
+
+    fn of_answers(examples: &[Example], answers: impl Iterator<Item = Class>) -> Self {
         let (mut scores, categories) = (Self::default(), example::categories(examples));
-        for (example, prediction) in examples.iter().zip(predictions) {
+        for (example, answer) in examples.iter().zip(answers) {
             if let Some(kind) = example.kind {
-                scores.kind.add(true, kind == prediction.kind);
+                scores.kind.add(true, kind == answer.kind);
             }
-            if let Some(subtype) = example.subtype {
-                scores.subtype.add(true, subtype == prediction.ranked_subtypes()[0].0);
+            if example.subtype.is_some() {
+                scores.subtype.add(true, example.subtype == answer.subtype);
             }
-            let predicted = prediction.class().categories;
             for category in &categories {
-                let found = predicted.contains(category);
+                let found = answer.categories.contains(category);
                 if let Some(given) = example.has(category).filter(|given| *given || found) {
                     scores.categories.entry(category.clone()).or_default().add(given, found);
                 }

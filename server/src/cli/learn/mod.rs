@@ -3,7 +3,7 @@ mod table;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use reqlens_learning::learn;
 
 use super::{Outcome, counted, print, say};
@@ -37,12 +37,13 @@ impl Learn {
             counted(count, "example")
         );
         let (learned, trial) = learn(examples);
-        print(|out| table::write(out, count, &trial))?;
-        ensure!(
-            !trial.is_worse(),
-            "the learned model does worse than the shipped one, so {target} was not written. Add examples, or \
-             look for similar sentences with different classes"
-        );
+        print(|out| table::write(out, &trial))?;
+        if let Some(objection) = trial.objection() {
+            bail!(
+                "the learned model {objection}, so {target} was not written. Add examples, or look for similar \
+                 sentences with different classes"
+            );
+        }
         for category in trial.after.categories.keys() {
             if category.index().is_none() && !learned.own_categories().any(|known| known == category) {
                 say(&format!(

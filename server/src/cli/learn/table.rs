@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use reqlens_learning::{Counts, FOLDS, Trial};
 
-pub fn write(out: &mut dyn Write, examples: usize, Trial { before, after }: &Trial) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, Trial { before, after, guessing, examples }: &Trial) -> io::Result<()> {
     let accuracy: fn(Counts) -> f64 = Counts::accuracy;
     let mut rows = vec![
         ("kind, accuracy".to_owned(), accuracy, before.kind, after.kind),
@@ -26,5 +26,6 @@ pub fn write(out: &mut dyn Write, examples: usize, Trial { before, after }: &Tri
     for (name, score, before, after) in rows {
         writeln!(out, "{name:width$}  {:6}  {:6.2}  {:6.2}", after.given(), score(before), score(after))?;
     }
-    writeln!(out, "{:width$}  {:14}  {:6}", "mistakes", before.mistakes(), after.mistakes())
+    writeln!(out, "{:width$}  {:14}  {:6}", "mistakes", before.mistakes(), after.mistakes())?;
+    writeln!(out, "\nMistakes from always guessing the commonest class: {}", guessing.mistakes())
 }
