@@ -1,0 +1,8 @@
+import * as vscode from "vscode";
+
+/** Shows an error with a button for each remedy. */
+export function showError(message: string, remedies: Record<string, () => unknown> = {}): void {
+  // A notification turns `[text](command:…)` into a link, and a message may quote a workspace's file.
+  const inert = message.replaceAll("](", "] (");
+  void vscode.window.showErrorMessage(inert, ...Object.keys(remedies)).then((chosen) => chosen && remedies[chosen]?.());
+}
