@@ -1,2 +1,3 @@
 -- A compound type keeps XML's highlighting and indentation.
-vim.filetype.add({ pattern = { ['.*%.[rR][eE][qQ][iI][fF]'] = 'xml.reqif' } })
+local reqif = { 'xml.reqif', { priority = 1 } }
+vim.filetype.add({ pattern = { ['.*%.[rR][eE][qQ][iI][fF]'] = reqif, ['.*%.[rR][eE][qQ][iI][fF]%.xml'] = reqif } })

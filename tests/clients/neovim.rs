@@ -1,20 +1,16 @@
 //! A real Neovim with the repository as a plugin, and nothing but the documented lines as its settings.
-#![cfg(unix)]
-
-mod common;
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use common::{Output, Project, SPEC, path_with_reqlens};
+use super::{REPOSITORY, documented, succeed};
+use crate::common::{Project, SPEC, path_with_reqlens};
 
-const INIT: &str = "vim.lsp.enable('reqlens')\nvim.lsp.inlay_hint.enable()\n";
-
-/// Runs Lua steps, which may use `tests/neovim/user.lua`, and gives what they print.
+/// Runs Lua steps, which may use `neovim_user.lua`, and gives what they print.
 fn neovim(project: &Project, steps: &str) -> String {
-    let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let repository = Path::new(REPOSITORY);
     let home = Project::with(&[
-        (".config/nvim/init.lua", INIT),
+        (".config/nvim/init.lua", &documented("docs/editors.md", "vim.lsp.enable(")),
         ("steps.lua", &format!("local user = dofile(vim.env.USER_LUA)\n{steps}")),
     ]);
     let plugins = home.path(".config/nvim/pack/plugins/start");
@@ -23,10 +19,8 @@ fn neovim(project: &Project, steps: &str) -> String {
     let mut nvim = Command::new("nvim");
     nvim.arg("-u").arg(home.path(".config/nvim/init.lua")).arg("-l").arg(home.path("steps.lua"));
     nvim.env_clear().env("HOME", home.root()).env("PATH", path_with_reqlens()).env("LANG", "C.UTF-8");
-    nvim.env("USER_LUA", repository.join("tests/neovim/user.lua"));
-    let output = Output::from(nvim.current_dir(project.root()).stdin(Stdio::null()).output().unwrap());
-    assert_eq!(output.code, 0, "{}", output.stderr);
-    output.stdout
+    nvim.env("USER_LUA", repository.join("tests/clients/neovim_user.lua"));
+    succeed(nvim.current_dir(project.root()))
 }
 
 #[test]
@@ -64,6 +58,26 @@ fn shows_hints_and_diagnostics_and_applies_a_tag() {
     let (before, after) = saved.split_once(" [NFR: security").unwrap();
     assert!(before.ends_with("AES-256."), "{saved}");
     assert_eq!(before.to_owned() + after.split_once(']').unwrap().1, spec.replace('\n', "\r\n"));
+}
+
+#[test]
+#[ignore = "needs nvim 0.11 or later"]
+fn reqif_is_detected_and_keeps_the_highlighting_of_xml() {
+    let reqif = include_str!("../fixtures/dock.reqif");
+    let project = Project::with(&[("Dock.ReqIF", reqif), ("dock.reqif.xml", reqif)]);
+    let seen = neovim(
+        &project,
+        "for _, name in ipairs({ 'Dock.ReqIF', 'dock.reqif.xml' }) do
+           vim.cmd.edit(name)
+           vim.fn.search('99.9')
+           user.sees('NFR · availability')
+           io.write(vim.b.current_syntax, ' ')
+         end
+         user.applies('Tag as NFR · availability')",
+    );
+    assert_eq!(seen, "xml xml ");
+    let tag = &project.json(&["classify", "dock.reqif.xml"])[0]["tag"];
+    assert!(tag["confirmed"] == true && tag["categories"][0] == "availability", "{tag}");
 }
 
 #[test]
