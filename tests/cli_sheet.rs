@@ -128,10 +128,12 @@ fn twins_are_told_apart_by_line_only_while_nothing_has_moved() {
 }
 
 #[test]
-fn a_sheet_without_a_clear_header_is_refused() {
-    for (sheet, cause) in
-        [("a,b\n1,2\n", "no row names the columns"), ("id,kind,Kind\n", "two columns named `kind`")]
-    {
+fn a_sheet_without_a_clear_header_or_any_class_is_refused() {
+    for (sheet, cause) in [
+        ("a,b\n1,2\n", "no row names the columns"),
+        ("id,kind\nFR-1,\n", "no row below the header"),
+        ("id,kind,Kind\n", "two columns named `kind`"),
+    ] {
         let (output, _) = tag_from(&project(), sheet);
         assert!(output.code == 2 && output.stderr.contains(cause), "{}", output.stderr);
     }

@@ -226,3 +226,12 @@ fn a_write_that_runs_out_of_room_leaves_the_original() {
         assert_eq!((project.bytes(name), project.root().read_dir().unwrap().count()), (bytes, 1));
     }
 }
+
+#[test]
+fn a_tag_on_a_stem_does_not_make_requirements_of_its_items() {
+    let export = Export::default()
+        .object(1, "", &[("S:Text", "The advantages are:"), ("E:reqlens.Kind=functional", "functional")])
+        .object(2, "", &[("S:Text", "shorter queues")]);
+    let remark = after(&export.xml(), "", &["--remove"]).0.run(&["classify", "a.reqif"]).stderr;
+    assert!(remark.contains("1 requirement, 1 left to the model"), "{remark}");
+}

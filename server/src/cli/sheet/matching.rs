@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use reqlens_runtime::Class;
 use rustc_hash::FxHashMap;
 
@@ -38,6 +38,7 @@ struct Scope<'a> {
 impl<'a> Decisions<'a> {
     pub fn read(sheet: &Path, documents: &[Analysed<'a>]) -> Result<Self> {
         let rows = rows(&read_text(sheet)?)?;
+        ensure!(!rows.is_empty(), "no row below the header states a class");
         let mut by_place: BTreeMap<(&str, &str), Vec<&ReviewedRow>> = BTreeMap::new();
         for row in &rows {
             by_place.entry((&row.file, &row.entry)).or_default().push(row);

@@ -5,6 +5,7 @@ use csv::StringRecord;
 use reqlens_learning::Example;
 use reqlens_runtime::{Class, Kind, Subtype};
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::document::Options;
 use crate::language::class_of;
@@ -64,7 +65,8 @@ pub fn rows(sheet: &str) -> Result<Vec<ReviewedRow>> {
 
 /// A value as it compares: without the apostrophe that guards against formulas, and with single spaces.
 pub fn plain(cell: &str) -> String {
-    cell.trim_start().trim_start_matches('\'').split_whitespace().collect::<Vec<_>>().join(" ")
+    let cell: String = cell.trim_start().trim_start_matches('\'').nfc().collect();
+    cell.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn places(header: &StringRecord, name: &str) -> impl Iterator<Item = usize> {

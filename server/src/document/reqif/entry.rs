@@ -95,7 +95,7 @@ impl Entry {
         let tagging = (!own.is_empty()).then(|| Box::new(Tagging::read(object, &own, schema, options)));
         let is_tagged =
             tagging.as_ref().is_some_and(|tagging| tagging.tag.is_some() || tagging.unknown.is_some());
-        if nature == Nature::Unknown && (is_tagged || declared.is_some()) {
+        if nature == Nature::Unknown && declared.is_some() {
             nature = Nature::Requirement;
         }
         Ok(Self {

@@ -83,12 +83,13 @@ pub fn requirements(contents: &Contents) -> (Vec<Requirement>, Tally) {
 
 fn nature_at(node: &Node, entry: &Entry, inherited: Option<Skip>, stem: Option<&Stem>) -> Nature {
     match (entry.nature, inherited, stem.map(|stem| stem.nature)) {
+        (Nature::Unknown, None, Some(Nature::Requirement)) if !node.in_table => Nature::Requirement,
         // An object that is marked as a requirement is one wherever it stands.
         _ if entry.is_marked => entry.nature,
         _ if node.in_table => Nature::Not(Skip::Table),
         (Nature::Not(Skip::OtherType), ..) => entry.nature,
         (_, Some(skip), _) => Nature::Not(skip),
-        (Nature::Unknown, _, Some(nature @ (Nature::Requirement | Nature::Not(Skip::Information)))) => nature,
+        (Nature::Unknown, _, Some(nature @ Nature::Not(Skip::Information))) => nature,
         (nature, ..) => nature,
     }
 }
@@ -193,7 +194,7 @@ fn requirement(
         unknown_tag: tagging
             .and_then(|tagging| tagging.unknown.as_ref())
             .map(|unknown| UnknownTag { span: placed(&unknown.span), ..unknown.clone() }),
-        certain: nature == Nature::Requirement || passage.obliges(),
+        certain: nature == Nature::Requirement || entry.is_marked || passage.obliges(),
         silence: Silence::Nothing,
     }
 }
