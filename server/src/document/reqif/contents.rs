@@ -158,7 +158,7 @@ impl<'a> Scan<'a> {
             match child.name {
                 "OBJECT" => self.nodes[index].1 = Some(cursor.target(&child)?),
                 "CHILDREN" => {
-                    drop(cursor.children(&child, |cursor, node| self.branch(cursor, &node, depth + 1))?)
+                    cursor.children(&child, |cursor, node| self.branch(cursor, &node, depth + 1))?;
                 }
                 _ => {}
             }
