@@ -2,6 +2,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// candle allocates for every operation, and glibc hands that memory back to the system each time.
+#[cfg(feature = "papers")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Trains the reqlens model, and runs the pipelines of the four papers.
 #[derive(Parser)]
 #[command(version)]

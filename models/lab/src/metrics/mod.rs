@@ -7,6 +7,6 @@ pub use bootstrap::{Interval, bootstrap, bootstrap_groups};
 pub use tally::{Counts, Tally};
 
 /// A quotient that is 0 where it is undefined.
-fn ratio(part: f64, whole: f64) -> f64 {
+pub(crate) fn ratio(part: f64, whole: f64) -> f64 {
     if whole == 0.0 { 0.0 } else { part / whole }
 }

@@ -89,7 +89,7 @@ impl BuildModel {
         }
         sources.extend(unlabelled.iter().map(|row| (row.text.as_str(), row.lang.as_str(), None)));
 
-        let folder = hub::folder(&self.teacher)?;
+        let folder = hub::folder(&self.teacher, &["tokenizer.json"])?;
         let known: Vec<&str> =
             sources.iter().filter(|source| LANGUAGES.contains(&source.1)).map(|source| source.0).collect();
         let vocabulary = Vocabulary::pruned(&folder.join("tokenizer.json"), &known, self.vocabulary)?;

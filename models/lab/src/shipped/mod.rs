@@ -7,7 +7,7 @@ mod checkpoint;
 mod distil;
 mod examples;
 mod figures;
-mod near_copies;
+pub(crate) mod near_copies;
 mod quantise;
 mod robustness;
 mod score;
