@@ -150,8 +150,11 @@ fn a_model_that_does_worse_or_no_better_than_guessing_is_refused() {
     let mut awaited = vec!["worse than the shipped one", "no better than guessing"];
     // Which draws of random labels meet which refusal depends on the shipped model.
     for draw in 1..200_usize {
-        let rows = examples().into_iter().take(12).enumerate().map(|(n, [text, ..])| {
-            format!("{text},{}\n", if (draw * 2_654_435) >> n & 1 == 0 { "FR" } else { "NFR" })
+        let rows = examples().into_iter().take([12, 36][draw % 2]).enumerate().map(|(n, [text, ..])| {
+            format!(
+                "{text},{}\n",
+                if draw.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (n + 20) & 1 == 0 { "FR" } else { "NFR" }
+            )
         });
         project.write("sheet.csv", format!("text,kind\n{}", rows.collect::<String>()));
         project.write(MODEL, "earlier");

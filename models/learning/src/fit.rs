@@ -14,6 +14,8 @@ pub const FOLDS: usize = 5;
 const STRENGTHS: [f32; 6] = [0.25, 1.0, 4.0, 16.0, 64.0, 256.0];
 /// Examples that all give one answer would teach a head to give it always.
 const FEWEST_OF_EACH_ANSWER: usize = 2;
+/// With fewer, a sound model often ties with a guess that knows the commonest class in hindsight.
+const FEWEST_TO_BEAT_GUESSING: usize = 30;
 
 /// How the shipped and the learned model do on examples that they did not learn from.
 pub struct Trial {
@@ -30,11 +32,11 @@ impl Trial {
         let [before, after, guessing] = [&self.before, &self.after, &self.guessing].map(Scores::mistakes);
         // Labels at random can beat the shipped model, by teaching which class is commonest. But where
         // nearly all examples have one class, even a good model cannot beat guessing.
-        let is_varied = 3 * guessing >= self.examples;
+        let is_telling = self.examples >= FEWEST_TO_BEAT_GUESSING && 3 * guessing >= self.examples;
         if after > before {
             Some("does worse than the shipped one")
         } else {
-            (is_varied && after >= guessing).then_some("does no better than guessing the commonest class")
+            (is_telling && after >= guessing).then_some("does no better than guessing the commonest class")
         }
     }
 }
