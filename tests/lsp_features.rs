@@ -119,7 +119,7 @@ fn symbols_list_the_requirements() {
 
 #[test]
 fn a_large_file_defers_its_edits_and_refuses_stale_ones() {
-    let support = |properties| json!({"resolveSupport": {"properties": properties}});
+    let support = |properties| json!({"dataSupport": true, "resolveSupport": {"properties": properties}});
     let text = json!({"inlayHint": support(json!(["tooltip", "textEdits"])), "codeAction": support(json!(["edit"]))});
     let mut client = Client::with(
         json!({"textDocument": text, "workspace": {"workspaceEdit": {"documentChanges": true}}}),

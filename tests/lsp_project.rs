@@ -159,3 +159,30 @@ fn no_move_is_offered_that_would_not_clear_the_finding_or_would_change_more() {
         assert!(titles.contains("Keep it here") && !titles.contains("Move it"), "{spec}\n{titles}");
     }
 }
+
+#[test]
+fn a_change_on_disk_is_not_lost_to_a_keystroke() {
+    let project = Project::with(&[("app/spec.md", APP), ("dock/spec.md", DOCK)]);
+    let (mut client, app) = editor(&project, "app/spec.md");
+    await_messages(&mut client, &app, &column(&project.json(&["check"])[..1], "/message"));
+    // With no requirement in the buffer, the review that the change starts has no reason to read the disk.
+    client.change(&app, 2, range(0, 0, 9, 0), "");
+    project.write("dock/spec.md", "");
+    let changes = json!([{"uri": project.uri("dock/spec.md"), "type": 2}]);
+    client.notify("workspace/didChangeWatchedFiles", json!({"changes": changes}));
+    client.diagnostics_of_version(&app, 2);
+    client.change(&app, 3, range(0, 0, 0, 0), APP);
+    while !client.diagnostics_of_version(&app, 3).is_empty() {}
+}
+
+#[test]
+fn workspace_folders_come_and_go() {
+    let project = Project::with(&[("dock/spec.md", DOCK)]);
+    let mut client = Client::start();
+    let folders = json!([{"uri": project.uri("dock"), "name": "dock"}]);
+    for (added, removed, found) in [(&folders, &json!([]), 1), (&json!([]), &folders, 0)] {
+        let event = json!({"added": added, "removed": removed});
+        client.notify("workspace/didChangeWorkspaceFolders", json!({"event": event}));
+        assert_eq!(list(client.request("workspace/symbol", json!({"query": "receipt"}))).len(), found);
+    }
+}

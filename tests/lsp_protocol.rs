@@ -2,8 +2,8 @@
 
 mod common;
 
-use common::lsp::{Client, apply_action, caret, range};
-use common::{SPEC, column};
+use common::lsp::{Client, apply_action, apply_edits, caret, range};
+use common::{Project, SPEC, column};
 use serde_json::{Value, json};
 
 const URI: &str = "file:///specs/dock.md";
@@ -151,4 +151,73 @@ fn it_ends_when_the_client_vanishes() {
     client.open(URI, SPEC);
     client.input = None;
     assert_eq!(client.server.wait().unwrap().code(), Some(1));
+}
+
+#[cfg(unix)]
+#[test]
+fn it_ends_with_the_editors_process_though_its_input_stays_open() {
+    let mut editor = std::process::Command::new("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let mut client = Client::uninitialised();
+    client.request("initialize", json!({"capabilities": {}, "processId": editor.id()}));
+    editor.wait().unwrap();
+    assert_eq!(client.server.wait().unwrap().code(), Some(1));
+
+    // From inside a container, the editor's id names no process.
+    let mut client = Client::uninitialised();
+    client.request("initialize", json!({"capabilities": {}, "processId": editor.id()}));
+    client.open(URI, SENTENCE);
+    assert_eq!(client.hints(URI).len(), 1);
+}
+
+#[test]
+fn a_hasty_client_from_a_later_protocol_is_served() {
+    let mut client = Client::uninitialised();
+    let capabilities =
+        json!({"textDocument": {"hover": {"contentFormat": ["braille", "markdown"]}}, "window": []});
+    let params = json!({"capabilities": capabilities, "trace": "compact"});
+    client.send(
+        &json!({"jsonrpc": "2.0", "id": "first", "method": "initialize", "params": params}).to_string(),
+    );
+    client.open(URI, SENTENCE);
+    assert_eq!(client.hover(URI, 0, 5)["contents"]["kind"], "markdown");
+}
+
+#[test]
+fn every_request_is_answered_even_if_optional_cancelled_or_late() {
+    let mut client = Client::start();
+    assert_eq!(client.call("$/unheardOf", json!({}))["error"]["code"], -32601);
+    client.open(URI, SPEC);
+    let params = json!({"textDocument": {"uri": URI}});
+    let request =
+        json!({"jsonrpc": "2.0", "id": "x", "method": "textDocument/documentSymbol", "params": params});
+    client.send(&request.to_string());
+    client.notify("$/cancelRequest", json!({"id": "x"}));
+    let response = client.wait_for(|message| message["id"] == "x");
+    assert!(response["error"]["code"] == -32800 || response["result"].is_array());
+    assert_eq!(client.hints(URI).len(), 5);
+    client.request("shutdown", Value::Null);
+    assert_eq!(client.call("textDocument/documentSymbol", params)["error"]["code"], -32600);
+}
+
+#[test]
+fn a_client_without_action_literals_gets_commands() {
+    let mut client = Client::with(json!({"workspace": {"applyEdit": true, "executeCommand": {}}}), None);
+    client.open(URI, SENTENCE);
+    let command = client.actions(URI, caret(0, 5)).remove(0);
+    assert_eq!(client.capabilities["executeCommandProvider"]["commands"][0], command["command"]);
+    client.request("workspace/executeCommand", command);
+    let asked = client.wait_for(|message| message["method"] == "workspace/applyEdit");
+    assert!(apply_edits(SENTENCE, &asked["params"]["edit"]["changes"][URI]).contains("map. <!-- FR"));
+}
+
+#[test]
+fn two_faulty_files_are_each_named_once() {
+    let project = Project::with(&[("reqlens.toml", "="), ("reqlens-baseline.json", "{")]);
+    let (mut client, uri) = (Client::start(), project.uri("dock.md"));
+    client.open(&uri, SPEC);
+    for version in 2..6 {
+        client.change(&uri, version, caret(0, 0), "\n");
+        client.diagnostics_of_version(&uri, version);
+    }
+    assert_eq!(client.unread.iter().filter(|message| message["method"] == "window/showMessage").count(), 2);
 }

@@ -17,7 +17,7 @@ pub struct Client {
     pub input: Option<ChildStdin>,
     pub capabilities: Value,
     messages: Receiver<Value>,
-    unread: VecDeque<Value>,
+    pub unread: VecDeque<Value>,
     last_id: u64,
 }
 

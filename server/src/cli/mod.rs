@@ -52,6 +52,9 @@ enum Command {
         /// Accepted because editors pass it; there is no other transport
         #[arg(long)]
         stdio: bool,
+        /// End when this process does
+        #[arg(long = "clientProcessId", value_name = "ID")]
+        client_process: Option<u32>,
     },
     /// Prints a shell's completion script
     Completions {
@@ -112,7 +115,10 @@ fn dispatch(Arguments { command, threads, model }: Arguments) -> Result<u8> {
         Command::Tag(tag) => tag.run(),
         Command::Report(report) => report.run(),
         Command::Learn(learn) => learn.run(),
-        Command::Server { .. } => return crate::lsp::serve(),
+        Command::Server { client_process, .. } => {
+            client_process.into_iter().for_each(crate::lsp::exit_after);
+            return crate::lsp::serve();
+        }
         Command::Completions { shell } => print_completions(shell).map(|()| Outcome::Clean),
         Command::Schema => print(|out| writeln!(out, "{:#}", schema::of_settings())).map(|()| Outcome::Clean),
     };

@@ -4,8 +4,8 @@ use reqlens_runtime::{Category, Class, Kind, Subtype};
 use tower_lsp_server::ls_types::*;
 
 use super::deferred::{Deferred, EAGER_LIMIT};
-use super::fixes;
 use super::snapshot::{Editable, Snapshot};
+use super::{commands, fixes};
 use crate::analysis::{Classified, suggestions};
 use crate::document::{Edit, Retag, Span};
 
@@ -45,11 +45,16 @@ pub fn within(editable: &Editable, range: Range, context: &CodeActionContext) ->
     let is_wanted = |action: &CodeAction| {
         let kind = action.kind.as_ref().map_or("", CodeActionKind::as_str);
         let covers = |wanted: &CodeActionKind| {
-            kind.strip_prefix(wanted.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            let rest = kind.strip_prefix(wanted.as_str());
+            rest.is_some_and(|rest| rest.is_empty() || rest == kind || rest.starts_with('.'))
         };
         context.only.as_ref().is_none_or(|only| only.iter().any(covers))
     };
-    actions.into_iter().filter(is_wanted).map(CodeActionOrCommand::CodeAction).collect()
+    let wanted = actions.into_iter().filter(is_wanted);
+    if snapshot.abilities.wants_commands {
+        return wanted.filter_map(commands::of_action).map(Into::into).collect();
+    }
+    wanted.map(Into::into).collect()
 }
 
 pub fn resolve(editable: &Editable, action: CodeAction, span: &Span) -> CodeAction {

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use serde::Deserialize;
 use serde_json::json;
-use tower_lsp_server::jsonrpc::Result;
+use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
@@ -11,8 +12,8 @@ use super::capabilities::Abilities;
 use super::deferred::Deferred;
 use super::open_document::{OpenDocument, file_path};
 use super::reviews::Cause;
-use super::workspace::{Session, Workspace};
-use super::{actions, completion, hints, hover, navigation, requirements, symbols};
+use super::workspace::Workspace;
+use super::{actions, commands, completion, exit_after, hints, hover, navigation, requirements, symbols};
 use crate::document::Format;
 use crate::review::Baseline;
 use crate::settings;
@@ -40,14 +41,19 @@ impl Backend {
 
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let abilities = Abilities::of(&params.capabilities);
-        #[expect(deprecated, reason = "clients without workspace folders still send it")]
-        let folders = params.workspace_folders.map_or(Vec::from_iter(params.root_uri), |folders| {
-            folders.into_iter().map(|folder| folder.uri).collect()
-        });
+        // The transport has moved all of the client's parameters here.
+        let params = params.initialization_options.unwrap_or_default();
+        let abilities = *self.workspace.abilities.get_or_init(|| Abilities::of(&params["capabilities"]));
+        let uris = match params["workspaceFolders"].as_array() {
+            Some(folders) => folders.iter().map(|folder| &folder["uri"]).collect(),
+            None => vec![&params["rootUri"]],
+        };
         self.workspace
-            .session
-            .get_or_init(|| Session { abilities, folders: folders.iter().filter_map(file_path).collect() });
+            .folders()
+            .extend(uris.iter().filter_map(|uri| file_path(&uri.as_str()?.parse().ok()?)));
+        if let Ok(id) = u32::deserialize(&params["processId"]) {
+            exit_after(id);
+        }
         let server_info =
             Some(ServerInfo { name: "reqlens".into(), version: Some(env!("CARGO_PKG_VERSION").into()) });
         Ok(InitializeResult { capabilities: abilities.offer(), server_info, ..Default::default() })
@@ -68,7 +74,7 @@ impl LanguageServer for Backend {
     }
 
     async fn shutdown(&self) -> Result<()> {
-        self.workspace.documents().values_mut().for_each(OpenDocument::supersede);
+        self.workspace.documents().drain().for_each(|(_, mut open)| open.supersede());
         Ok(())
     }
 
@@ -92,17 +98,26 @@ impl LanguageServer for Backend {
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         let Some(mut closed) = self.workspace.documents().remove(&params.text_document.uri) else { return };
         closed.supersede();
-        self.workspace.review_others(None, Cause::Disk);
+        self.workspace.review_disk();
         self.workspace.client.publish_diagnostics(closed.uri, Vec::new(), None).await;
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
         let has_changed = |name| params.changes.iter().any(|change| change.uri.as_str().ends_with(name));
         if has_changed(settings::FILE_NAME) || has_changed(settings::MODEL_FILE_NAME) {
+            self.workspace.forget_faults();
             self.workspace.review_all();
         } else {
-            self.workspace.review_others(None, Cause::Disk);
+            self.workspace.review_disk();
         }
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let [added, removed] = [params.event.added, params.event.removed]
+            .map(|folders| Vec::from_iter(folders.iter().filter_map(|folder| file_path(&folder.uri))));
+        self.workspace.folders().retain(|folder| !removed.contains(folder));
+        self.workspace.folders().extend(added);
+        self.workspace.review_all();
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
@@ -145,6 +160,14 @@ impl LanguageServer for Backend {
         self.workspace
             .resume(deferred, |editable, span| Some(actions::resolve(editable, action, &span)))
             .await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<LSPAny>> {
+        let edit = commands::edit_of(params).ok_or_else(|| Error::invalid_params("no command of reqlens"))?;
+        let client = self.workspace.client.clone();
+        // A client that leaves without a reply must not keep the server waiting.
+        tokio::spawn(async move { client.apply_edit(edit).await });
+        Ok(None)
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {

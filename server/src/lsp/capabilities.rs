@@ -1,8 +1,9 @@
 //! What the client can do, and what the server offers it.
 
+use serde_json::Value;
 use tower_lsp_server::ls_types::*;
 
-use super::{actions, completion};
+use super::{actions, commands, completion};
 use crate::positions::Unit;
 
 #[derive(Clone, Copy, Default)]
@@ -11,6 +12,8 @@ pub struct Abilities {
     pub resolves_hints: bool,
     pub refreshes_hints: bool,
     pub resolves_actions: bool,
+    /// It runs commands, and does not say that it takes code actions with edits in them.
+    pub wants_commands: bool,
     pub versions_edits: bool,
     pub watches_files: bool,
     pub nests_symbols: bool,
@@ -19,39 +22,31 @@ pub struct Abilities {
 }
 
 impl Abilities {
-    pub fn of(client: &ClientCapabilities) -> Self {
-        let (text, workspace) =
-            (client.text_document.clone().unwrap_or_default(), client.workspace.clone().unwrap_or_default());
-        let mut encodings =
-            client.general.iter().flat_map(|general| general.position_encodings.iter().flatten());
-        let has_all = |properties: Vec<String>, wanted: &[&str]| {
-            wanted.iter().all(|name| properties.iter().any(|property| property == name))
-        };
+    /// Reads only what matters here, so that a value from a later protocol does no harm.
+    pub fn of(client: &Value) -> Self {
+        let at = |pointer: &str| client.pointer(pointer).unwrap_or(&Value::Null);
+        let has = |pointer: &str| at(pointer) == true;
+        let list = |pointer: &str| at(pointer).as_array().into_iter().flatten().filter_map(Value::as_str);
+        let lists = |pointer: &str, wanted: &str| list(pointer).any(|name| name == wanted);
+        let hover_formats = "/textDocument/hover/contentFormat";
         Self {
-            unit: encodings
-                .find_map(|offered| ENCODINGS.into_iter().find(|(name, _)| name == offered))
+            unit: list("/general/positionEncodings")
+                .find_map(|offered| ENCODINGS.into_iter().find(|(name, _)| name.as_str() == offered))
                 .map(|(_, unit)| unit)
                 .unwrap_or_default(),
-            resolves_hints: text
-                .inlay_hint
-                .and_then(|hint| hint.resolve_support)
-                .is_some_and(|support| has_all(support.properties, &["tooltip", "textEdits"])),
-            refreshes_hints: workspace.inlay_hint.and_then(|hint| hint.refresh_support) == Some(true),
-            resolves_actions: text
-                .code_action
-                .and_then(|action| action.resolve_support)
-                .is_some_and(|support| has_all(support.properties, &["edit"])),
-            versions_edits: workspace.workspace_edit.and_then(|edit| edit.document_changes) == Some(true),
-            watches_files: workspace.did_change_watched_files.and_then(|watch| watch.dynamic_registration)
-                == Some(true),
-            nests_symbols: text
-                .document_symbol
-                .and_then(|symbol| symbol.hierarchical_document_symbol_support)
-                == Some(true),
-            plain_hover: text
-                .hover
-                .and_then(|hover| hover.content_format)
-                .is_some_and(|formats| !formats.contains(&MarkupKind::Markdown)),
+            resolves_hints: ["tooltip", "textEdits"]
+                .iter()
+                .all(|name| lists("/textDocument/inlayHint/resolveSupport/properties", name)),
+            refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
+            resolves_actions: has("/textDocument/codeAction/dataSupport")
+                && lists("/textDocument/codeAction/resolveSupport/properties", "edit"),
+            wants_commands: at("/textDocument/codeAction/codeActionLiteralSupport").is_null()
+                && !at("/workspace/executeCommand").is_null()
+                && has("/workspace/applyEdit"),
+            versions_edits: has("/workspace/workspaceEdit/documentChanges"),
+            watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
+            nests_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            plain_hover: at(hover_formats).is_array() && !lists(hover_formats, "markdown"),
         }
     }
 
@@ -67,6 +62,10 @@ impl Abilities {
             resolve_provider: Some(true),
             ..Default::default()
         };
+        let folders = WorkspaceFoldersServerCapabilities {
+            supported: Some(true),
+            change_notifications: Some(OneOf::Left(true)),
+        };
         ServerCapabilities {
             position_encoding: ENCODINGS
                 .into_iter()
@@ -76,7 +75,12 @@ impl Abilities {
             inlay_hint_provider: Some(OneOf::Right(InlayHintServerCapabilities::Options(hints))),
             completion_provider: Some(completion::options()),
             hover_provider: Some(true.into()),
-            code_action_provider: Some(actions.into()),
+            code_action_provider: Some(if self.wants_commands { true.into() } else { actions.into() }),
+            execute_command_provider: self.wants_commands.then(commands::options),
+            workspace: Some(WorkspaceServerCapabilities {
+                workspace_folders: Some(folders),
+                ..Default::default()
+            }),
             document_symbol_provider: Some(OneOf::Left(true)),
             workspace_symbol_provider: Some(OneOf::Left(true)),
             definition_provider: Some(OneOf::Left(true)),

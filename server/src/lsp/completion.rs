@@ -45,7 +45,7 @@ pub fn at(snapshot: &Snapshot, position: Position) -> Option<CompletionResponse>
     let items = choices.into_iter().enumerate().map(|(rank, choice)| CompletionItem {
         text_edit: Some(TextEdit::new(range, format!("{space}{}", choice.word)).into()),
         label: choice.word,
-        kind: Some(CompletionItemKind::ENUM_MEMBER),
+        kind: Some(CompletionItemKind::ENUM),
         detail: Some(choice.detail.into()),
         documentation: Some(Documentation::String(choice.meaning)),
         sort_text: Some(format!("{rank:04}")),

@@ -1,6 +1,7 @@
 //! The project around a document: the open buffers, and the files on disk that they do not hide.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
@@ -25,11 +26,17 @@ pub struct Shelf {
     root: Root,
     /// Locked for as long as the disk is read. The instant is when that last began.
     scan: Mutex<(Scan, Option<Instant>)>,
-    on_disk: Mutex<Option<Vec<Arc<Indexed>>>>,
+    /// A scan has begun since the disk was last said to have changed.
+    is_current: AtomicBool,
+    on_disk: Mutex<Vec<Arc<Indexed>>>,
     project: Mutex<Arc<Project>>,
 }
 
 impl Index {
+    pub fn expire(&self) {
+        locked(&self.shelves).values().for_each(|shelf| shelf.is_current.store(false, Ordering::Relaxed));
+    }
+
     /// The editor's folders take the place of the paths given to `check`.
     pub fn shelf(&self, folder: Option<&Path>, editor_folders: &[PathBuf]) -> Arc<Shelf> {
         let root = folder.and_then(|folder| {
@@ -48,8 +55,8 @@ impl Shelf {
         self.root.as_deref()
     }
 
-    pub fn was_scanned(&self) -> bool {
-        self.root.is_none() || locked(&self.on_disk).is_some()
+    pub fn is_current(&self) -> bool {
+        self.root.is_none() || self.is_current.load(Ordering::Relaxed)
     }
 
     /// Reads what changed on disk, unless another scan began after `asked`. Returns whether anything did change.
@@ -59,10 +66,11 @@ impl Shelf {
             return false;
         };
         *began = Some(Instant::now());
+        self.is_current.store(true, Ordering::Relaxed);
         // A thread of the shared pool would keep the hints waiting.
         let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(1).build() else { return false };
         let changed = pool.install(|| scan.refresh(files_of(root, store), unit));
-        *locked(&self.on_disk) = Some(scan.documents().cloned().collect());
+        *locked(&self.on_disk) = scan.documents().cloned().collect();
         changed
     }
 
@@ -71,8 +79,7 @@ impl Shelf {
         let mut documents: Vec<_> = open.iter().map(|snapshot| Arc::clone(snapshot.indexed())).collect();
         let hidden: FxHashSet<_> = open.iter().map(|snapshot| &snapshot.indexed().origin.real).collect();
         let on_disk = locked(&self.on_disk);
-        documents
-            .extend(on_disk.iter().flatten().filter(|file| !hidden.contains(&file.origin.real)).cloned());
+        documents.extend(on_disk.iter().filter(|file| !hidden.contains(&file.origin.real)).cloned());
         documents
     }
 

@@ -3,9 +3,11 @@
 mod actions;
 mod backend;
 mod capabilities;
+mod commands;
 mod completion;
 mod deferred;
 mod diagnostics;
+mod editor_process;
 mod fixes;
 mod hints;
 mod hover;
@@ -20,4 +22,5 @@ mod symbols;
 mod transport;
 mod workspace;
 
+pub use editor_process::exit_after;
 pub use transport::serve;

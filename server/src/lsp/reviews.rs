@@ -24,8 +24,7 @@ const SCAN_PATIENCE: Duration = Duration::from_millis(300);
 pub enum Cause {
     Opened,
     Edited,
-    OtherBuffer,
-    Disk,
+    Elsewhere,
 }
 
 /// What the last review of a document left.
@@ -46,15 +45,21 @@ impl Workspace {
             if workspace.publish(&open, cause).await == Some(true) {
                 tokio::time::sleep(LONGER_PAUSE).await;
                 if !open.is_stale() {
-                    workspace.review_others(Some(&open.uri), Cause::OtherBuffer);
+                    workspace.review_others(Some(&open.uri));
                 }
             }
         });
     }
 
-    pub fn review_others(self: &Arc<Self>, except: Option<&Uri>, cause: Cause) {
+    /// After files may have changed. Whichever review comes next reads them, be it one of these or not.
+    pub fn review_disk(self: &Arc<Self>) {
+        self.index.expire();
+        self.review_others(None);
+    }
+
+    fn review_others(self: &Arc<Self>, except: Option<&Uri>) {
         for open in self.documents().values().filter(|open| Some(&open.uri) != except) {
-            self.review(open.clone(), cause);
+            self.review(open.clone(), Cause::Elsewhere);
         }
     }
 
@@ -63,14 +68,14 @@ impl Workspace {
         let (workspace, shelf, asked) = (Arc::clone(self), Arc::clone(shelf), Instant::now());
         spawn_blocking(move || {
             if shelf.scan(asked, &workspace.settings, workspace.abilities().unit) {
-                workspace.review_others(None, Cause::OtherBuffer);
+                workspace.review_others(None);
             }
         })
     }
 
     /// An unsaved buffer belongs to no project.
     pub fn shelf_of(&self, open: &OpenDocument) -> Arc<Shelf> {
-        self.index.shelf(open.path.as_ref().and_then(|path| path.parent()), self.folders())
+        self.index.shelf(open.path.as_ref().and_then(|path| path.parent()), &self.folders())
     }
 
     /// The open files of one project, as they are now.
@@ -78,7 +83,9 @@ impl Workspace {
         let mut documents: Vec<_> = self.documents().values().cloned().collect();
         documents.retain(|open| open.path.is_some() && Arc::ptr_eq(&self.shelf_of(open), shelf));
         let mut snapshots = Vec::new();
-        for open in documents {
+        for earlier in documents {
+            // Reading a revision that is gone by now would push out the latest one's findings.
+            let Some(open) = self.documents().get(&earlier.uri).cloned() else { continue };
             snapshots.extend(self.work_on(open, Editable::into_snapshot).await);
         }
         snapshots
@@ -97,8 +104,7 @@ impl Workspace {
         let mut around = None;
         if has_requirements && open.path.is_some() && compares_files(&snapshot.reading.settings) {
             let shelf = self.shelf_of(open);
-            if matches!(cause, Cause::Opened | Cause::Disk) || cause == Cause::Edited && !shelf.was_scanned()
-            {
+            if cause == Cause::Opened || !shelf.is_current() {
                 let _ = tokio::time::timeout(SCAN_PATIENCE, self.scan(&shelf)).await;
             }
             around = Some((self.open_on(&shelf).await, shelf));

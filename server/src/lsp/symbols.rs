@@ -8,7 +8,8 @@ use super::snapshot::Snapshot;
 use crate::analysis::Classified;
 
 const NAME_LENGTH: usize = 80;
-const KIND: SymbolKind = SymbolKind::OBJECT;
+/// One of the first protocol's kinds, which every client knows.
+const KIND: SymbolKind = SymbolKind::FIELD;
 
 pub fn of_document(snapshot: &Snapshot) -> DocumentSymbolResponse {
     let items = snapshot.classify(|_| true);

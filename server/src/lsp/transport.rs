@@ -2,16 +2,17 @@
 //! cannot decode, which half an emoji in an edit is enough to cause.
 
 use std::io::{BufRead, Read, Write};
+use std::panic::AssertUnwindSafe;
 use std::sync::LazyLock;
 
-use futures::{SinkExt, StreamExt};
+use futures::{FutureExt, SinkExt, StreamExt};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use regex::{Captures, Regex};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::sync::mpsc;
-use tower_lsp_server::LspService;
 use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
+use tower_lsp_server::{ExitedError, LspService};
 use tower_service::Service;
 
 use super::backend::Backend;
@@ -67,8 +68,14 @@ async fn dispatch(mut messages: mpsc::UnboundedReceiver<Message>) -> bool {
                 if std::future::poll_fn(|context| service.poll_ready(context)).await.is_err() {
                     break;
                 }
-                let answer = service.call(call);
-                answers.spawn(async move { answer.await.ok().flatten().iter().for_each(write_frame) });
+                let (id, is_initialize) = (call.id().cloned(), call.method() == "initialize");
+                let answer = respond(id, service.call(call));
+                // The library drops all that comes before this answer is out.
+                if is_initialize {
+                    answer.await;
+                } else {
+                    answers.spawn(answer);
+                }
                 while answers.try_join_next().is_some() {}
             }
             Message::Reply(reply) => drop(replies.send(reply).await),
@@ -78,6 +85,16 @@ async fn dispatch(mut messages: mpsc::UnboundedReceiver<Message>) -> bool {
     // A client may send all its requests, close its end, and then read.
     while answers.join_next().await.is_some() {}
     shut_down
+}
+
+/// Every request gets a response, also one that panics or starts with `$/`, where the library would give none.
+async fn respond(id: Option<Id>, answer: impl Future<Output = Result<Option<Response>, ExitedError>>) {
+    let error = match AssertUnwindSafe(answer).catch_unwind().await {
+        Ok(Ok(Some(response))) => return write_frame(&response),
+        Ok(_) => Error::method_not_found(),
+        Err(_) => Error::internal_error(),
+    };
+    id.into_iter().for_each(|id| write_frame(&Response::from_error(id, error.clone())));
 }
 
 /// `None` at the end of the input.
@@ -109,6 +126,10 @@ fn decode(body: &[u8]) -> Message {
     let parsed = serde_json::from_slice(body).or_else(|_| serde_json::from_str(&whole_characters(body)));
     let Ok::<Value, _>(mut message) = parsed else { return Message::Undecodable(Error::parse_error()) };
     escape_uris(&mut message);
+    // The library refuses a client for one value that it does not know, which the protocol forbids.
+    if message["method"] == "initialize" {
+        message["params"] = json!({"capabilities": {}, "initializationOptions": message["params"]});
+    }
     if let Some(fields) = message.as_object_mut() {
         fields.retain(|name, value| name != "params" || !value.is_null());
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tower_lsp_server::ls_types::{MessageType, Uri};
 use tower_lsp_server::{Client, jsonrpc};
 
@@ -18,43 +18,39 @@ use crate::settings::{Settings, SettingsStore};
 
 pub struct Workspace {
     pub client: Client,
-    pub session: OnceLock<Session>,
+    pub abilities: OnceLock<Abilities>,
+    /// The first one's settings apply to unsaved buffers.
+    folders: Mutex<Vec<PathBuf>>,
     documents: Mutex<FxHashMap<Uri, OpenDocument>>,
     pub settings: SettingsStore,
     pub index: Index,
-    /// Shown once, not at every keystroke.
-    fault: Mutex<String>,
-}
-
-#[derive(Default)]
-pub struct Session {
-    pub abilities: Abilities,
-    /// The first one's settings apply to unsaved buffers.
-    pub folders: Vec<PathBuf>,
+    /// Each is shown once, not at every keystroke.
+    faults: Mutex<FxHashSet<String>>,
 }
 
 impl Workspace {
     pub fn new(client: Client) -> Self {
         Self {
             client,
-            session: OnceLock::new(),
+            abilities: OnceLock::new(),
+            folders: Mutex::default(),
             documents: Mutex::default(),
             settings: SettingsStore::default(),
             index: Index::default(),
-            fault: Mutex::default(),
+            faults: Mutex::default(),
         }
     }
 
     pub fn abilities(&self) -> Abilities {
-        self.session.get().map(|session| session.abilities).unwrap_or_default()
+        self.abilities.get().copied().unwrap_or_default()
     }
 
     pub fn documents(&self) -> MutexGuard<'_, FxHashMap<Uri, OpenDocument>> {
         locked(&self.documents)
     }
 
-    pub fn folders(&self) -> &[PathBuf] {
-        self.session.get().map_or(&[], |session| &session.folders)
+    pub fn folders(&self) -> MutexGuard<'_, Vec<PathBuf>> {
+        locked(&self.folders)
     }
 
     /// Answers from the document as it is now, off the message thread. A panic fails this request alone.
@@ -80,8 +76,9 @@ impl Workspace {
         answer.await?.ok_or_else(jsonrpc::Error::content_modified)
     }
 
-    /// After a change of settings.
+    /// After a change of settings or folders.
     pub fn review_all(self: &Arc<Self>) {
+        self.index.expire();
         for open in self.documents().values_mut() {
             open.supersede();
             self.review(open.clone(), Cause::Opened);
@@ -114,8 +111,9 @@ impl Workspace {
     }
 
     fn settings_for(&self, open: &OpenDocument) -> Arc<Settings> {
-        let first_folder = self.folders().first().map(PathBuf::as_path);
-        let Some(folder) = open.path.as_ref().and_then(|path| path.parent()).or(first_folder) else {
+        let first_folder = self.folders().first().cloned();
+        let Some(folder) = open.path.as_ref().and_then(|path| path.parent()).or(first_folder.as_deref())
+        else {
             return self.settings.defaults();
         };
         self.settings.in_folder(folder).unwrap_or_else(|error| {
@@ -124,8 +122,12 @@ impl Workspace {
         })
     }
 
+    pub fn forget_faults(&self) {
+        locked(&self.faults).clear();
+    }
+
     pub fn show_once(&self, message: String) {
-        if std::mem::replace(&mut *locked(&self.fault), message.clone()) != message {
+        if locked(&self.faults).insert(message.clone()) {
             let client = self.client.clone();
             tokio::spawn(async move { client.show_message(MessageType::ERROR, message).await });
         }
