@@ -225,3 +225,15 @@ fn the_manual_holds_each_rules_explanation() {
         assert_eq!(generated, explanations);
     }
 }
+
+#[test]
+fn a_word_in_a_stem_is_reported_once_and_hides_none_in_its_items() {
+    let texts =
+        [(1, "The lift shall give adequate notice of:"), (2, "a fault"), (2, "a jam"), (2, "a fast stop")];
+    let export = texts.iter().fold(common::reqif::Export::default(), |export, (depth, text)| {
+        export.object(*depth, "Requirement", &[("X:ReqIF.Text", text)])
+    });
+    let found = Project::with(&[("lift.reqif", &export.xml())]).findings("vague", &[]);
+    let words = found.iter().map(|finding| finding["message"].as_str().unwrap().split('"').nth(1).unwrap());
+    assert_eq!(words.collect::<Vec<_>>(), ["adequate", "fast"]);
+}

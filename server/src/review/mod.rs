@@ -10,6 +10,7 @@ use std::sync::Arc;
 pub use baseline::{Accepted, Baseline};
 pub use relocation::{Relocation, relocation};
 pub use rules::{MISFILED, RULES, compares_files};
+use rustc_hash::FxHashSet;
 use sentence::Sentence;
 use serde::Serialize;
 
@@ -41,8 +42,10 @@ pub struct Rule {
 enum Check {
     Document(fn(&Review) -> Vec<Finding>),
     /// Run on each certain requirement that holds one of the senses. It gives a place in the source and a message.
-    Sentence(&'static [Sense], fn(&Sentence) -> Option<(Span, String)>),
+    Sentence(&'static [Sense], SentenceCheck),
 }
+
+type SentenceCheck = fn(&Sentence) -> Option<(Span, String)>;
 
 #[derive(Clone)]
 pub struct Finding {
@@ -118,15 +121,7 @@ impl Review<'_> {
         for rule in RULES.iter().filter(|rule| rule.is_on(self.settings)) {
             match rule.check {
                 Check::Document(check) => findings.extend(check(self)),
-                Check::Sentence(senses, check) => {
-                    let wanted = self
-                        .entries()
-                        .filter(|(_, entry)| senses.iter().any(|sense| entry.senses.has(*sense)));
-                    findings.extend(wanted.filter_map(|(item, _)| {
-                        check(&Sentence::new(self, item))
-                            .map(|(span, message)| rule.finding(item, span, message))
-                    }));
-                }
+                Check::Sentence(senses, check) => findings.extend(self.in_sentences(rule, senses, check)),
             }
         }
         findings.retain(|finding| !self.items[finding.item].requirement.silence.covers(finding.rule.name));
@@ -144,6 +139,21 @@ impl Review<'_> {
             accepted.remove_from(&mut findings, self.items);
         }
         findings
+    }
+
+    /// The items of a list repeat their stem. Once a word of it is reported, they answer for their own words alone.
+    fn in_sentences(&self, rule: &'static Rule, senses: &[Sense], check: SentenceCheck) -> Vec<Finding> {
+        let mut reported = FxHashSet::default();
+        let wanted = self.entries().filter(|(_, entry)| senses.iter().any(|sense| entry.senses.has(*sense)));
+        let findings = wanted.filter_map(|(item, _)| {
+            let mut is_new = |(span, _): &(Span, String)| reported.insert(span.clone());
+            let sentence = Sentence::new(self, item);
+            let (span, message) = Some(check(&sentence)?)
+                .filter(&mut is_new)
+                .or_else(|| check(&sentence.with_stem_cited()).filter(is_new))?;
+            Some(rule.finding(item, span, message))
+        });
+        findings.collect()
     }
 
     /// The entries of the index, each with its index among the items. The model drops no certain requirement.

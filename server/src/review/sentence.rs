@@ -37,6 +37,15 @@ impl<'a> Sentence<'a> {
         Self { item, tokens: tokens(item.text()), review, index, cited: OnceCell::new() }
     }
 
+    /// It then says none of the words that stand outside its own requirement.
+    pub fn with_stem_cited(self) -> Self {
+        let mut cited = self.find_cited();
+        for (cited, token) in cited.iter_mut().zip(&self.tokens) {
+            *cited |= !self.item.requirement.span.contains(&self.locate(token.span.clone()).start);
+        }
+        Self { cited: cited.into(), ..self }
+    }
+
     /// The tokens before the reason that a user story gives.
     pub fn demand(&self) -> &[Token<'a>] {
         let reason = self.tokens.iter().skip(1).position(|token| token.is(Sense::Benefit));
