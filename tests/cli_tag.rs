@@ -106,7 +106,8 @@ mod unix {
         let project = Project::with(&[("spec.md", SPEC)]);
         let source = reqlens::files::SourceFile::read(&project.path("spec.md")).unwrap();
         project.write("spec.md", "newer");
-        assert!(source.write(&project.path("spec.md"), vec![Some("tagged".into())]).is_err());
+        let edit = reqlens::document::Edit { span: 0..0, replacement: "tagged".into() };
+        assert!(source.write(&project.path("spec.md"), &[vec![edit]]).is_err());
         assert_eq!(project.read("spec.md"), "newer");
     }
 }

@@ -1,4 +1,3 @@
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use super::job::{Job, Paths, in_steps, progress_bar};
 use super::listing::{Format, Row};
 use crate::analysis::Classified;
 use crate::document::{Piece, Requirement, Silence, Text};
-use crate::files::{decode_text, read_text};
+use crate::files::{at_most_rows, read_text, text_of};
 use crate::settings::SettingsStore;
 
 /// Lists the requirements with their classes
@@ -44,10 +43,12 @@ impl Classify {
 
     fn classify_lines(&self, path: &Path) -> Result<Outcome> {
         let file = path.to_string_lossy();
-        let text = if file == "-" { read_standard_input() } else { read_text(path) }
+        let text = if file == "-" { text_of(std::io::stdin()) } else { read_text(path) }
             .with_context(|| file.to_string())?;
         let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..);
-        let (texts, numbers): (Vec<&str>, Vec<usize>) = lines.filter(|(line, _)| !line.is_empty()).unzip();
+        let lines =
+            at_most_rows(lines.filter(|(line, _)| !line.is_empty())).with_context(|| file.to_string())?;
+        let (texts, numbers): (Vec<&str>, Vec<usize>) = lines.into_iter().unzip();
 
         // Standard input counts as a file in the current folder.
         let settings = SettingsStore::default().for_file(path)?;
@@ -67,12 +68,6 @@ impl Classify {
         }))?;
         Ok(Outcome::Clean)
     }
-}
-
-fn read_standard_input() -> Result<String> {
-    let mut bytes = Vec::new();
-    std::io::stdin().read_to_end(&mut bytes)?;
-    decode_text(bytes)
 }
 
 fn bare_requirement(line: &str) -> Requirement {

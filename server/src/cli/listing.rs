@@ -10,6 +10,9 @@ use super::{print, printable, sheet, write_json_array};
 use crate::analysis::Classified;
 use crate::document::Source;
 
+/// A longer cell sticks out of its column, rather than widening every row.
+const WIDEST_COLUMN: usize = 60;
+
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Format {
     #[default]
@@ -42,15 +45,16 @@ fn write_table(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
             [row.lines[0].to_string(), printable(row.item.id().unwrap_or_default()), row.item.label()]
         };
         let cells: Vec<[String; 3]> = document.iter().map(cells).collect();
-        let [line_width, id_width, class_width] =
-            [0, 1, 2].map(|column| cells.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-        let id_width = if id_width == 0 { 0 } else { id_width + 2 };
+        let [line_width, id_width, class_width] = [0, 1, 2].map(|column| {
+            cells.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN)
+        });
+        let gap = if id_width == 0 { "" } else { "  " };
         let name: Vec<&str> = [document[0].file].into_iter().chain(document[0].entry).collect();
         writeln!(out, "{}", printable(&name.join("!")))?;
         for (row, [line, id, class]) in document.iter().zip(cells) {
             writeln!(
                 out,
-                "  {line:>line_width$}  {id:id_width$}{class:class_width$}  {}",
+                "  {line:>line_width$}  {id:id_width$}{gap}{class:class_width$}  {}",
                 printable(row.item.text())
             )?;
         }

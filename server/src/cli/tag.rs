@@ -68,21 +68,21 @@ impl Tag {
 
     fn tag_file(&self, documents: &[Analysed], changes: Vec<Vec<Retag>>) -> Result<()> {
         let file = documents[0].file;
-        let texts = documents.iter().zip(&changes).map(|(document, changes)| {
-            let edits = document.read.reader.retag(&document.part.text, changes, &file.options);
-            (!edits.is_empty()).then(|| apply_edits(&document.part.text, &edits))
+        let edits = documents.iter().zip(&changes).map(|(document, changes)| {
+            document.read.reader.retag(&document.part.text, changes, &file.options)
         });
-        let texts: Vec<Option<String>> = texts.collect();
+        let edits: Vec<_> = edits.collect();
         if self.diff {
-            return documents.iter().zip(&texts).try_for_each(|(document, text)| {
-                text.as_ref().map_or(Ok(()), |text| print_diff(document, text))
+            let mut changed = documents.iter().zip(&edits).filter(|(_, edits)| !edits.is_empty());
+            return changed.try_for_each(|(document, edits)| {
+                print_diff(document, &apply_edits(&document.part.text, edits))
             });
         }
-        if self.output.is_none() && texts.iter().all(Option::is_none) {
+        if self.output.is_none() && edits.iter().all(Vec::is_empty) {
             return Ok(());
         }
         let target = self.output.as_ref().unwrap_or(&file.source.path);
-        file.source.write(target, texts).with_context(|| format!("cannot write {}", target.display()))?;
+        file.source.write(target, &edits).with_context(|| format!("cannot write {}", target.display()))?;
         if !self.quiet {
             let count = counted(changes.iter().map(Vec::len).sum(), "tag");
             say(&format!(

@@ -19,14 +19,14 @@ pub struct Retag<'a> {
 
 /// Applies edits that are in source order and do not overlap.
 pub fn apply_edits(source: &str, edits: &[Edit]) -> String {
-    let added: usize = edits.iter().map(|edit| edit.replacement.len()).sum();
-    let mut edited = String::with_capacity(source.len() + added);
+    edited_pieces(source, edits).collect()
+}
+
+/// What stays and what is new, by turns.
+pub fn edited_pieces<'a>(source: &'a str, edits: &'a [Edit]) -> impl Iterator<Item = &'a str> {
     let mut copied = 0;
-    for edit in edits {
-        edited.push_str(&source[copied..edit.span.start]);
-        edited.push_str(&edit.replacement);
-        copied = edit.span.end;
-    }
-    edited.push_str(&source[copied..]);
-    edited
+    let pieces = edits.iter().flat_map(move |edit| {
+        [&source[std::mem::replace(&mut copied, edit.span.end)..edit.span.start], &edit.replacement]
+    });
+    pieces.chain([&source[edits.last().map_or(0, |last| last.span.end)..]])
 }

@@ -8,7 +8,7 @@ pub mod reqif;
 mod requirement;
 mod text;
 
-pub use edit::{Edit, Retag, apply_edits};
+pub use edit::{Edit, Retag, apply_edits, edited_pieces};
 pub use format::Format;
 pub use options::{Gate, Options, TagStyle};
 pub use requirement::{Declared, Id, Requirement, Silence, Source, Tag, UnknownTag};

@@ -1,7 +1,7 @@
 //! `.reqifz`: a zip archive of documents and their attachments. Nothing is ever unpacked to disk.
 
 use std::cell::Cell;
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Error, Result, ensure};
@@ -51,20 +51,20 @@ pub fn documents(file: impl Read + Seek) -> Result<Vec<Member>> {
 }
 
 /// Copies an archive. An entry for which `new_content` has nothing keeps even its compressed bytes.
-pub fn rewrite<B: AsRef<[u8]>>(
+pub fn rewrite<P: Iterator<Item: AsRef<[u8]>>>(
     original: impl Read + Seek,
     out: impl Write + Seek,
-    new_content: impl Fn(usize) -> Option<B>,
+    new_content: impl Fn(usize) -> Option<P>,
 ) -> Result<()> {
     let mut archive = ZipArchive::new(original)?;
-    let mut writer = ZipWriter::new(BufWriter::new(out));
+    let mut writer = ZipWriter::new(out);
     writer.set_raw_comment(archive.comment().into())?;
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index)?;
         match new_content(index) {
-            Some(bytes) => {
+            Some(mut pieces) => {
                 writer.start_file(entry.name()?, entry.options())?;
-                writer.write_all(bytes.as_ref())?;
+                pieces.try_for_each(|bytes| writer.write_all(bytes.as_ref()))?;
             }
             None => writer.raw_copy_file(entry)?,
         }

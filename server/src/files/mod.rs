@@ -6,7 +6,7 @@ mod source;
 mod walk;
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -17,14 +17,28 @@ pub use walk::{Found, absolute, find};
 
 use crate::document::Format;
 
+/// For all that is read and is no document: sheets, lists of lines, settings, baselines and learned models.
+const LONGEST_TEXT: u64 = 128 << 20;
+const MOST_ROWS: usize = 1_000_000;
+
 /// A text file's content, without its byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
-    decode_text(std::fs::read(path)?)
+    text_of(File::open(path)?)
 }
 
-pub fn decode_text(bytes: Vec<u8>) -> Result<String> {
+pub fn text_of(input: impl Read) -> Result<String> {
+    let mut bytes = Vec::new();
+    let length = input.take(LONGEST_TEXT + 1).read_to_end(&mut bytes)?;
+    ensure!(length as u64 <= LONGEST_TEXT, "larger than the limit of {} MiB", LONGEST_TEXT >> 20);
     let text = Encoding::of_text(&bytes).decode(bytes)?;
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+}
+
+/// A row costs far more memory than its shortest spelling, so their number has a limit of its own.
+pub fn at_most_rows<T>(rows: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let rows: Vec<T> = rows.take(MOST_ROWS + 1).collect();
+    ensure!(rows.len() <= MOST_ROWS, "more than the limit of {MOST_ROWS} rows");
+    Ok(rows)
 }
 
 pub fn is_sheet(path: &Path) -> bool {

@@ -1,13 +1,14 @@
+use std::borrow::Cow;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{BufRead, BufReader, Seek, Write};
+use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use super::archive::{self, Member, is_archive};
 use super::{Encoding, replace_with};
-use crate::document::Format;
+use crate::document::{Edit, Format, edited_pieces};
 
 /// A file as it was read, able to write itself back.
 pub struct SourceFile {
@@ -50,38 +51,53 @@ impl SourceFile {
         Ok(Self { path: path.to_owned(), format, parts, checksum })
     }
 
-    /// Writes the file to `target` with a new text for each part that has one.
-    pub fn write(&self, target: &Path, texts: Vec<Option<String>>) -> Result<()> {
-        let changed = self.parts.iter().zip(&texts).filter_map(|(part, text)| Some((part, text.as_ref()?)));
-        let changed: Vec<_> = changed.collect();
+    /// Writes the file to `target` with these edits to each part.
+    pub fn write(&self, target: &Path, edits: &[Vec<Edit>]) -> Result<()> {
+        let parts = self.parts.iter().zip(edits);
+        let changed: Vec<_> = parts.clone().filter(|(_, edits)| !edits.is_empty()).collect();
         ensure!(
             changed.iter().all(|(part, _)| part.faithful),
             "its encoding cannot be written back byte for byte; save the file as UTF-8"
         );
+        if target == self.path {
+            let size =
+                parts.flat_map(|(part, edits)| part.edited(edits)).map(|bytes| bytes.len() as u64).sum();
+            self.format.admit(size).map_err(|cause| {
+                anyhow!("it would become {cause}, and could not be read again; write a copy with --output")
+            })?;
+        }
         let new_content = |index: usize| {
-            let (part, text) = changed[changed.binary_search_by_key(&index, |(part, _)| part.index).ok()?];
-            Some(part.encoding.encode(text))
+            let (part, edits) = changed[changed.binary_search_by_key(&index, |(part, _)| part.index).ok()?];
+            Some(part.edited(edits))
         };
-        replace_with(target, |out| {
-            let mut original = BufReader::new(File::open(&self.path)?);
+        let original = || File::open(&self.path).map(BufReader::new);
+        replace_with(target, |file| {
+            let mut out = BufWriter::new(&mut *file);
+            match new_content(0) {
+                _ if changed.is_empty() => drop(std::io::copy(&mut original()?, &mut out)?),
+                Some(mut pieces) if !is_archive(&self.path) => {
+                    pieces.try_for_each(|bytes| out.write_all(&bytes))?
+                }
+                _ => archive::rewrite(original()?, &mut out, new_content)?,
+            }
+            out.flush()?;
+            // This comes after all that is slow, so that only a change at the last instant goes unseen.
+            out.get_ref().sync_all()?;
             ensure!(
-                checksum(&mut original)? == self.checksum,
+                checksum(original()?)? == self.checksum,
                 "the file has changed since it was read; nothing was written"
             );
-            original.rewind()?;
-            if is_archive(&self.path) && !changed.is_empty() {
-                return archive::rewrite(original, out, new_content);
-            }
-            match new_content(0) {
-                Some(bytes) => out.write_all(&bytes)?,
-                None => drop(std::io::copy(&mut original, out)?),
-            }
             Ok(())
         })
     }
 }
 
 impl Part {
+    /// In pieces, so that a large file is never held twice.
+    fn edited<'a>(&'a self, edits: &'a [Edit]) -> impl Iterator<Item = Cow<'a, [u8]>> {
+        edited_pieces(&self.text, edits).map(|piece| self.encoding.encode(piece))
+    }
+
     fn decode(bytes: Vec<u8>, format: Format) -> Result<Self> {
         let encoding = match format {
             Format::Markdown => Encoding::of_text(&bytes),

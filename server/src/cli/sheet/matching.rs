@@ -1,6 +1,7 @@
 //! Finds the requirement that each row means. A row that could mean another one is refused.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -14,6 +15,9 @@ use crate::files::{absolute, read_text};
 
 /// Bounds the work on a file that repeats one sentence without end.
 const MOST_TWINS: usize = 100;
+
+/// The documents under each file name.
+type ByName<'a> = FxHashMap<Option<&'a OsStr>, Vec<usize>>;
 
 pub struct Decisions<'a> {
     /// For each document.
@@ -44,11 +48,15 @@ impl<'a> Decisions<'a> {
             by_place.entry((&row.file, &row.entry)).or_default().push(row);
         }
         let names_one_file = rows.iter().all(|row| row.file == rows[0].file);
+        let mut by_name = ByName::default();
+        for (index, document) in documents.iter().enumerate() {
+            by_name.entry(document.file.source.path.file_name()).or_default().push(index);
+        }
         let mut faults = BTreeMap::new();
         let mut wishes: BTreeMap<_, (&Requirement, Vec<(&ReviewedRow, Class)>)> = BTreeMap::new();
         for ((file, entry), rows) in by_place {
-            let mut meant =
-                documents_of(file, documents, names_one_file && rows.iter().all(|row| !row.text.is_empty()));
+            let may_move = names_one_file && rows.iter().all(|row| !row.text.is_empty());
+            let mut meant = documents_of(file, documents, &by_name, may_move);
             meant.retain(|index| {
                 entry.is_empty()
                     || documents[*index].part.entry.as_deref().map(plain).as_deref() == Some(entry)
@@ -102,17 +110,18 @@ fn states(requirement: &Requirement, class: &Class) -> bool {
 
 /// The file at that path. If there is none, as when the sheet was made in another folder, those of that
 /// name. A sheet about one file `may_move` to one file of any name, since its texts must still match.
-fn documents_of(file: &str, documents: &[Analysed], may_move: bool) -> Vec<usize> {
+fn documents_of(file: &str, documents: &[Analysed], by_name: &ByName, may_move: bool) -> Vec<usize> {
     let path = file.replace('\\', "/");
     let (path, whole_path) = (Path::new(&path), absolute(Path::new(&path)).ok());
+    let namesakes = by_name.get(&path.file_name()).map_or(&[][..], Vec::as_slice);
     let those = |wanted: &dyn Fn(&Path) -> bool| -> Vec<usize> {
-        (0..documents.len()).filter(|index| wanted(&documents[*index].file.source.path)).collect()
+        namesakes.iter().copied().filter(|index| wanted(&documents[*index].file.source.path)).collect()
     };
     let is_one_file = documents.iter().all(|document| std::ptr::eq(document.file, documents[0].file));
     if file.is_empty() || may_move && is_one_file && documents.first().is_some_and(|first| first.file.named) {
-        return those(&|_| true);
+        return (0..documents.len()).collect();
     }
-    let exact = those(&|other| other.file_name() == path.file_name() && absolute(other).ok() == whole_path);
+    let exact = those(&|other| absolute(other).ok() == whole_path);
     if exact.is_empty() && !path.exists() {
         those(&|other| other.ends_with(path) || path.ends_with(other))
     } else {
@@ -168,8 +177,12 @@ impl<'a> Scope<'a> {
         } else {
             let (few, many) =
                 if with_id.len() < with_text.len() { (with_id, with_text) } else { (with_text, with_id) };
-            let with_both: Vec<_> =
-                few.iter().copied().filter(|index| many.binary_search(index).is_ok()).collect();
+            let with_both: Vec<_> = few
+                .iter()
+                .copied()
+                .filter(|index| many.binary_search(index).is_ok())
+                .take(MOST_TWINS)
+                .collect();
             let is_rewritten =
                 |index: &usize| with_id.is_empty() && may_be_rewritten(&self.candidates[*index].id);
             if with_both.is_empty() {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::document::Options;
+use crate::files::at_most_rows;
 use crate::language::class_of;
 use crate::positions::{Lines, Unit};
 
@@ -52,11 +53,9 @@ pub fn rows(sheet: &str) -> Result<Vec<ReviewedRow>> {
             let (sheet_line, line) = (lines.shown(start).0, line.parse().ok());
             ReviewedRow { sheet_line, file, entry, line, id, text, kind, categories, subtype, labels }
         });
-        return Ok(rows
-            .filter(|row| {
-                [&row.kind, &row.categories, &row.subtype, &row.labels].iter().any(|cell| !cell.is_empty())
-            })
-            .collect());
+        return at_most_rows(rows.filter(|row| {
+            [&row.kind, &row.categories, &row.subtype, &row.labels].iter().any(|cell| !cell.is_empty())
+        }));
     }
     bail!(
         "no row names the columns `kind` or `labels`, and `id` or `text`, as `classify --format csv` writes them"

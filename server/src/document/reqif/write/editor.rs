@@ -111,5 +111,6 @@ fn laid_out(xml: &str, prefix: &str, line_start: &str) -> String {
         }
         rest = &marked[mark.len()..];
     }
-    laid_out + rest
+    // A file may take a million of these, so none keeps room to spare.
+    [&laid_out, rest].concat()
 }
