@@ -1,4 +1,5 @@
 import * as fs from "node:fs/promises";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { type Program, workspaceFolders } from "./program";
 import type { Requirement } from "./requirement";
@@ -44,7 +45,8 @@ export class Catalogue implements vscode.Disposable {
       watcher.onDidChange(onWrite),
       watcher.onDidDelete((uri) => {
         const deleted = uri.toString();
-        if (SCANNED.test(uri.path) || [...this.onDisk.keys()].some((file) => file.startsWith(`${deleted}/`))) this.rescan();
+        if (SCANNED.test(uri.path) || [...this.onDisk.keys()].some((file) => file.startsWith(`${deleted}/`)))
+          this.rescan();
       }),
       server.onDidStart(() => {
         for (const document of this.open.keys()) this.edited.add(document);
@@ -94,6 +96,7 @@ export class Catalogue implements vscode.Disposable {
   }
 
   private async update(): Promise<void> {
+    const before = this.state();
     for (const document of [...this.edited]) {
       this.edited.delete(document);
       const requirements = await this.server.requirements(vscode.Uri.parse(document));
@@ -105,7 +108,12 @@ export class Catalogue implements vscode.Disposable {
       this.diskIsStale = false;
       await vscode.window.withProgress({ location: { viewId: "reqlens.requirements" } }, () => this.scan());
     }
-    this.changed.fire();
+    // Each event redraws the view, and most typing changes no requirement.
+    if (!isDeepStrictEqual(before, this.state())) this.changed.fire();
+  }
+
+  private state(): unknown {
+    return [new Map(this.open), this.onDisk, this.isPartial];
   }
 
   private async scan(): Promise<void> {

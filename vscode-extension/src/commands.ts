@@ -31,8 +31,18 @@ export async function openReport(program: Program): Promise<void> {
   const progress = { location: vscode.ProgressLocation.Window, title: "Writing the requirements report" };
   const html = await vscode.window.withProgress(progress, () => report(program));
   if (html === undefined) return;
-  const options = { enableScripts: true, enableFindWidget: true, retainContextWhenHidden: true, localResourceRoots: [] };
-  vscode.window.createWebviewPanel("reqlens.report", "Requirements Report", vscode.ViewColumn.Active, options).webview.html = html + FOLLOW_LINKS;
+  const options = {
+    enableScripts: true,
+    enableFindWidget: true,
+    retainContextWhenHidden: true,
+    localResourceRoots: [],
+  };
+  vscode.window.createWebviewPanel(
+    "reqlens.report",
+    "Requirements Report",
+    vscode.ViewColumn.Active,
+    options,
+  ).webview.html = html + FOLLOW_LINKS;
 }
 
 async function report(program: Program): Promise<string | undefined> {
@@ -41,7 +51,9 @@ async function report(program: Program): Promise<string | undefined> {
   const folders = workspaceFolders();
   // The report names files by the paths that it is given, and relative ones read better.
   const paths = folders.map((folder) => path.relative(folders[0] ?? "", folder) || ".");
-  const { succeeded } = await program.run(["report", "-o", page, "--", ...paths], folders[0]);
+  const { workspaceFile } = vscode.workspace;
+  const title = workspaceFile?.scheme === "file" ? [`--title=${path.parse(workspaceFile.fsPath).name}`] : [];
+  const { succeeded } = await program.run(["report", "-o", page, ...title, "--", ...paths], folders[0]);
   if (!succeeded) {
     showError("reqlens could not report on every file.", { "Show Log": program.log.show.bind(program.log) });
   }

@@ -40,10 +40,13 @@ export class Server {
       .then(() => this.start())
       .catch((error: unknown) => {
         this.log.appendLine(String(error));
-        showError(`reqlens cannot start ${this.program.path}. Correct ${PATH_SETTING}, or clear it and install the extension for this platform.`, {
-          "Open Settings": () => vscode.commands.executeCommand("workbench.action.openSettings", PATH_SETTING),
-          "Show Log": this.log.show.bind(this.log),
-        });
+        showError(
+          `reqlens cannot start ${this.program.path}. Correct ${PATH_SETTING} if it is set, or else reinstall the extension.`,
+          {
+            "Open Settings": () => vscode.commands.executeCommand("workbench.action.openSettings", PATH_SETTING),
+            "Show Log": this.log.show.bind(this.log),
+          },
+        );
       });
     return this.lastRestart;
   }
@@ -64,7 +67,12 @@ export class Server {
     const { stdout: version } = await this.program.run(["--version"]);
     if (!version.startsWith("reqlens ")) throw new Error("The program did not give a version of reqlens.");
     this.log.append(version);
-    this.client = new LanguageClient("reqlens", "reqlens", { command: this.program.path, args: ["server"] }, this.options());
+    this.client = new LanguageClient(
+      "reqlens",
+      "reqlens",
+      { command: this.program.path, args: ["server"] },
+      this.options(),
+    );
     // The server speaks up only about faulty settings.
     this.client.onNotification(ShowMessageNotification.type, ({ message }) => {
       showError(message);

@@ -11,7 +11,9 @@ export function statusBar(catalogue: Catalogue): vscode.Disposable {
   const update = () => {
     const document = vscode.window.activeTextEditor?.document;
     const requirements = document ? catalogue.of(document.uri) : [];
-    const counts = KINDS.map(({ name, abbreviation }) => `${requirements.filter(({ kind }) => kind === name).length} ${abbreviation}`);
+    const counts = KINDS.map(
+      ({ name, abbreviation }) => `${requirements.filter(({ kind }) => kind === name).length} ${abbreviation}`,
+    );
     item.text = `$(checklist) ${counts.join(" · ")}`;
     if (requirements.length > 0) item.show();
     else item.hide();

@@ -64,7 +64,10 @@ function groups(kind: string, requirements: Placed[]): Node[] {
       const members = requirements.filter((requirement) => namesOf(requirement).includes(name));
       return group(name, icon, members);
     });
-  return [...by("symbol-method", ({ subtype }) => (subtype ? [subtype] : [])), ...by("tag", ({ categories }) => categories)];
+  return [
+    ...by("symbol-method", ({ subtype }) => (subtype ? [subtype] : [])),
+    ...by("tag", ({ categories }) => categories),
+  ];
 }
 
 function leaf({ uri, entry, line, id, text }: Placed): Node {

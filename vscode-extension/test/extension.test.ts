@@ -20,7 +20,7 @@ const SPEC = `# Dock requirements
 - **NFR-2** The system shall respond to 95% of requests within 2 seconds.
 - **NFR-3** The system shall send an e-mail with the invoice each month.
 - **NFR-4** The app shall run on Android, iOS and Windows.
-- **NFR-5** The app shall be easy to learn for a new rider.
+- **NFR-5** A new rider shall learn to use the app within 5 minutes.
 `;
 
 const home = fs.mkdtempSync(path.join(os.tmpdir(), "reqlens-test-"));
@@ -56,7 +56,10 @@ before(async () => {
   // The workspace's own server leaves its process id behind, which shows whether it was run.
   const own = `#!/bin/sh\n[ "$1" = server ] && echo $$ > ${at("pid")}\ntouch ${at("ran")}\nexec ${path.resolve("dist/bin/reqlens")} "$@"\n`;
   write("dock/own-server", own, 0o755);
-  const workspace = { folders: [{ path: "dock" }, { path: "supplier" }], settings: { "reqlens.server.path": "own-server" } };
+  const workspace = {
+    folders: [{ path: "dock" }, { path: "supplier" }],
+    settings: { "reqlens.server.path": "own-server" },
+  };
   write("bikes.code-workspace", JSON.stringify(workspace));
   code = await Workbench.open(home, at("bikes.code-workspace"));
 });
@@ -77,7 +80,10 @@ step("a specification gets hints, a warning and a count", async () => {
 step("the workspace's own server runs only once the workspace is trusted", async () => {
   assert.equal(fs.existsSync(at("ran")), false);
   await code.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).click();
-  await code.page.getByRole("button", { name: /^Trust/ }).first().click();
+  await code.page
+    .getByRole("button", { name: /^Trust/ })
+    .first()
+    .click();
   await eventually(() => fs.existsSync(at("pid")));
   await code.pick(">View: Close All Editors");
 });
@@ -104,7 +110,7 @@ step("a hover explains the class", async () => {
     await code.page.locator(`.monaco-workbench.${colorScheme === "dark" ? "vs-dark" : "vs"}`).waitFor();
     await code.line("NFR-5.* NFR · ").click({ position: { x: 200, y: 8 } });
     await code.pick(">Show or Focus Hover");
-    await code.page.locator(".monaco-hover", { hasText: "Predicted: NFR · usability" }).waitFor();
+    await code.page.locator(".monaco-hover", { hasText: "Declared: NFR, by its id" }).waitFor();
     await code.screenshot(colorScheme);
     await code.page.keyboard.press("Escape");
   }
@@ -146,6 +152,7 @@ step("the report opens in the editor, and its links filter its table", async () 
   await code.pick(">reqlens: Open Report");
   const report = code.page.frameLocator("iframe.webview").frameLocator("#active-frame");
   await report.locator('a[href="#show?kind=functional"]').waitFor();
+  await report.getByRole("heading", { name: "bikes" }).waitFor();
   await code.screenshot("report");
   await report.locator("#requirements tbody tr", { hasText: "99.9%" }).waitFor();
   await report.locator('a[href="#show?kind=functional"]').click();

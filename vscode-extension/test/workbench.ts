@@ -7,7 +7,7 @@ import { setTimeout } from "node:timers/promises";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 
 /** Only ends a test that hangs. */
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
+const PATIENCE_MS = 120_000;
 
 const SETTINGS = {
   "workbench.startupEditor": "none",
@@ -19,6 +19,8 @@ const SETTINGS = {
   "window.autoDetectColorScheme": true,
   "files.autoSave": "off",
   "files.defaultLanguage": "markdown",
+  "editor.hover.above": false,
+  "editor.occurrencesHighlight": "off",
   "editor.minimap.enabled": false,
   "extensions.autoCheckUpdates": false,
 };
@@ -44,7 +46,7 @@ export class Workbench {
       executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
       args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
-    const page = await browser.newPage({ viewport: { width: 1360, height: 720 }, locale: "en-US" });
+    const page = await browser.newPage({ viewport: { width: 1360, height: 620 }, locale: "en-US" });
     page.setDefaultTimeout(PATIENCE_MS);
 
     const offline = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
@@ -72,7 +74,10 @@ export class Workbench {
   async pick(query: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(query);
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: query.replace(">", "") }).first().click();
+    await this.page
+      .locator(".quick-input-list .monaco-list-row", { hasText: query.replace(">", "") })
+      .first()
+      .click();
   }
 
   /** A line of the editor, hints included. The editor draws its spaces as no-break ones. */
