@@ -107,7 +107,9 @@ async function listeningAddress(output: NodeJS.ReadableStream): Promise<string> 
 }
 
 export async function eventually(condition: () => boolean): Promise<void> {
-  for (const deadline = Date.now() + PATIENCE_MS; !condition(); await setTimeout(100)) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!condition()) {
     if (Date.now() > deadline) throw new Error(`never true: ${condition.toString()}`);
+    await setTimeout(100);
   }
 }
