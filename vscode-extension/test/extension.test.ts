@@ -1,4 +1,5 @@
-// One user's sitting with the packaged extension. The steps build on each other.
+// The packaged extension as a user meets it. The steps build on each other.
+// docs/vscode.png is a copy of out/screenshots/dark.png.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as os from "node:os";
