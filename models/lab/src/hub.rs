@@ -1,6 +1,7 @@
 //! Finding a pretrained model by folder or by its name on the Hugging Face hub.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 
@@ -25,6 +26,9 @@ pub fn file(name_or_folder: &str, name: &str) -> Result<PathBuf> {
         .map(PathBuf::from)
         .or_else(|| Some(std::env::home_dir()?.join(".cache/huggingface")));
     let folder = home.context("set HF_HOME to a folder for downloads")?.join("reqlens").join(folder);
+    // Folds that start together would each download the same file.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
     if !folder.join(name).exists() {
         download(name_or_folder, name, &folder)?;
     }

@@ -57,9 +57,16 @@ fn parse(bytes: &[u8]) -> Result<Vec<Row>> {
         bail!("it is not UTF-8 text; save it as \"CSV UTF-8\" or as JSON Lines");
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let rows = if text.trim_start().starts_with('{') { json_lines(&text)? } else { sheet::parse(&text)? };
+    let text = without_fence(&text);
+    let rows = if text.trim_start().starts_with('{') { json_lines(text)? } else { sheet::parse(text)? };
     ensure!(!rows.is_empty(), "it has no rows");
     Ok(rows)
+}
+
+/// Rows that were copied with their Markdown code fence. Line numbers stay as they are.
+fn without_fence(text: &str) -> &str {
+    let inside = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```"));
+    inside.map_or(text, |inside| inside.trim_start_matches(|letter| letter != '\n'))
 }
 
 fn json_lines(text: &str) -> Result<Vec<Row>> {
@@ -94,6 +101,7 @@ mod tests {
         for saved in [
             "\u{feff}Text;Labels\r\nLog in, fast;\"SE; PE\"\r\n;\r\nPrint;F",
             "Our requirements\t\r\r TEXT \tLabel\rLog in, fast\tSE, PE\rPrint\tF\r",
+            "```csv\ntext,labels\n\"Log in, fast\",SE|PE\nPrint,F\n```\n",
             "sep=;\nRequirement Text;class;\nLog in, fast;SE|PE;\nPrint;F;\n",
         ] {
             assert_eq!(parse(saved.as_bytes()).unwrap(), clean, "{saved:?}");

@@ -23,7 +23,7 @@ pub fn parse(text: &str) -> Result<Vec<Row>> {
             first.filter_map(move |(above, record)| Some((separator, above, Header::of(record.ok()?)?)))
         })
         .min_by_key(|(_, above, header)| (header.labels.is_none(), header.names.len() == 1, *above))
-        .context("it has no header row with a `text` column")?;
+        .context("it has no header row with a `text` column, nor does it start with `{` as JSON Lines do")?;
     records(text, separator).skip(above + 1).map(|record| header.row(&record?)).collect()
 }
 

@@ -1,7 +1,7 @@
 //! The `reqlens` recipe: one linear head over the shipped encoder's features and outputs, and over n-grams,
 //! which carry the wording of a particular data set.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use reqlens_runtime::Model;
 use serde::{Deserialize, Serialize};
 
@@ -23,8 +23,7 @@ pub struct Recipe {
 #[derive(Serialize, Deserialize)]
 struct Inputs {
     standardiser: Standardiser,
-    /// The deviations of the encoder's features and of its outputs.
-    deviations: [f32; 2],
+
     grams: [Terms; 2],
 }
 
@@ -58,8 +57,9 @@ impl Inputs {
         let mut dense = self.standardiser.dense(readings, 1.0);
         for row in &mut dense {
             let (features, logits) = row.split_at_mut(hidden);
-            for (block, length) in [features, logits].into_iter().zip(self.deviations) {
-                let scale = length / (block.len() as f32).sqrt();
+            for block in [features, logits] {
+                // Each of the four blocks then has a length of about 1.
+                let scale = (block.len() as f32).sqrt().recip();
                 block.iter_mut().for_each(|value| *value *= scale);
             }
         }
@@ -73,7 +73,7 @@ impl Recipe {
         let (readings, grams) = (readings(rows, store)?, grams(rows));
         let inputs = Inputs {
             standardiser: Standardiser::fit(&readings),
-            deviations: [part.real("features"), part.real("logits")],
+
             grams: grams.each_ref().map(|documents| Terms::fit(Scheme::TfIdf, 0.0, 0.0, documents)),
         };
         let mut holders = vec![0.0_f32; task.names.len()];
@@ -104,9 +104,9 @@ impl Recipe {
     }
 
     pub fn scores(&self, rows: &[Example], task: &Task, store: &Store) -> Result<Vec<Vec<f32>>> {
-        anyhow::ensure!(
+        ensure!(
             self.encoder == encoder_fingerprint(),
-            "it was trained on another encoder; train it again"
+            "the model was trained on another shipped encoder; train it again"
         );
         let x = self.inputs.apply(&readings(rows, store)?, &grams(rows));
         Ok(x.rows().map(|row| probabilities(task, self.head.outputs(row))).collect())

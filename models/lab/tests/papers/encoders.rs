@@ -59,6 +59,13 @@ fn a_model_in_a_folder_learns_frozen_and_fine_tuned() {
 }
 
 #[test]
+fn the_recipe_learns_single_labels_and_sets() {
+    let lab = Lab::new();
+    lab.assert_learns("reqlens", &single_rows());
+    lab.assert_learns("reqlens", &set_rows());
+}
+
+#[test]
 #[ignore = "needs the Hugging Face hub"]
 fn a_model_is_found_by_its_hub_name() {
     Lab::new().assert_learns("sbert+knn", &single_rows());

@@ -128,12 +128,7 @@ pub static CATALOGUE: &[Entry] = &[
     entry(
         "reqlens",
         Role::Recipe,
-        &[
-            Setting::real("c", 10.0, 0.01, 1e3),
-            Setting::real("features", 1.0, 0.0, 4.0),
-            Setting::real("logits", 1.0, 0.0, 4.0),
-            Setting::real("balance", 0.5, 0.0, 1.0),
-        ],
+        &[Setting::real("c", 10.0, 0.01, 1e3), Setting::real("balance", 1.0, 0.0, 1.0)],
     ),
     entry("cfs", Role::Selection(selection::correlation_based), &[]),
     entry("gain-ratio", Role::Selection(selection::gain_ratio), &[]),
