@@ -3,6 +3,5 @@
 pub mod data;
 pub mod hub;
 pub mod metrics;
-#[cfg(feature = "papers")]
 pub mod papers;
 pub mod shipped;

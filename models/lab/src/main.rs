@@ -3,7 +3,6 @@ use std::process::ExitCode;
 use clap::Parser;
 
 /// candle allocates for every operation, and glibc hands that memory back to the system each time.
-#[cfg(feature = "papers")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -13,7 +12,6 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Command {
     BuildModel(reqlens_lab::shipped::BuildModel),
     ScoreModel(reqlens_lab::shipped::ScoreModel),
-    #[cfg(feature = "papers")]
     #[command(flatten)]
     Papers(reqlens_lab::papers::cli::Command),
 }
@@ -22,7 +20,6 @@ fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::BuildModel(command) => command.run(),
         Command::ScoreModel(command) => command.run(),
-        #[cfg(feature = "papers")]
         Command::Papers(command) => command.run(),
     }
 }

@@ -4,6 +4,7 @@
 //! holds each paper's experiments. A new part is a function and a line in `pipeline/catalogue.rs`.
 
 mod adapted;
+pub(crate) mod baseline;
 mod classifier;
 pub mod cli;
 mod ensemble;

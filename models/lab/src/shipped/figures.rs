@@ -139,7 +139,12 @@ pub fn test(sets: &Sets, predict: Predict) -> Vec<Figure> {
 pub fn by_language(sets: &Sets, predict: Predict) -> Vec<Figure> {
     let authors = cases(&sets.authors, predict);
     let of_language = |lang| {
-        figure(&format!("`{lang}`"), &authors, |case| case.0.lang == lang, |cases| kinds(cases).macro_f1())
+        figure(
+            &format!("language `{lang}`"),
+            &authors,
+            |case| case.0.lang == lang,
+            |cases| kinds(cases).macro_f1(),
+        )
     };
     LANGUAGES.map(of_language).into()
 }

@@ -100,3 +100,65 @@ impl<'a> Quantised<'a> {
 fn stored(norm: &Norm) -> file::Norm<'_> {
     file::Norm { gain: &norm.gain, bias: &norm.bias }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use rand::rngs::StdRng;
+    use rand::{Rng, SeedableRng};
+    use reqlens_encoder::{Embeddings, Layer, Network};
+    use reqlens_runtime::tokenizer::WINDOW;
+    use reqlens_runtime::{Model, outputs};
+
+    use super::*;
+
+    #[test]
+    fn the_int8_runtime_computes_what_the_float_encoder_does() {
+        const HIDDEN: usize = 96;
+        let tokenizer = tempfile::NamedTempFile::new().unwrap();
+        let pieces = ["<s>", "</s>", "<unk>", "▁", "a", "b", "c", "▁ab"].map(|piece| (piece, -1.0));
+        serde_json::to_writer(&tokenizer, &serde_json::json!({"model": {"vocab": pieces}})).unwrap();
+        let texts = ["ab c", "", &"cab abc ".repeat(12)];
+        let vocabulary = Vocabulary::pruned(tokenizer.path(), &texts, 100).unwrap();
+
+        let random = std::cell::RefCell::new(StdRng::seed_from_u64(1));
+        let noise = |count, around: f32| {
+            (0..count).map(|_| around + random.borrow_mut().random_range(-0.15..0.15)).collect::<Vec<f32>>()
+        };
+        let norm = || Norm { gain: noise(HIDDEN, 1.0), bias: noise(HIDDEN, 0.0), epsilon: 1e-12 };
+        let linear = |inputs: usize, outputs| Linear {
+            weights: noise(inputs * outputs, 0.0),
+            bias: noise(outputs, 0.0),
+        };
+        let layers = [false, false, true].map(|pooled| Layer {
+            query: linear(HIDDEN, 64),
+            key_value: linear(HIDDEN, 128),
+            attended: linear(64, HIDDEN),
+            attention_norm: norm(),
+            expand: linear(HIDDEN, 80),
+            contract: linear(80, HIDDEN),
+            output_norm: norm(),
+            head_size: 32,
+            pooled,
+        });
+        let embeddings = Embeddings {
+            words: noise(pieces.len() * HIDDEN, 0.0),
+            positions: noise(WINDOW * HIDDEN, 0.0),
+            norm: norm(),
+        };
+        let float = Encoder {
+            embeddings: Arc::new(embeddings),
+            network: Network { layers: layers.into(), head: linear(HIDDEN, outputs::COUNT) },
+        };
+
+        let file = Aligned::of(&model_file(&float, &vocabulary, Calibration::NONE));
+        let int8 = Model::from_bytes(file.bytes()).unwrap();
+        let expected =
+            float.infer(&vocabulary.tokenise(&texts), |outputs| [outputs.features, outputs.logits].concat());
+        let computed = int8.map_features(&texts, |features| [features, &int8.logits(features).0].concat());
+        for (expected, computed) in expected.concat().into_iter().zip(computed.concat()) {
+            assert!((expected - computed).abs() < 0.1, "{computed} for {expected}");
+        }
+    }
+}

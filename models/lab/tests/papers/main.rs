@@ -1,5 +1,4 @@
 //! The papers' pipelines, through the `reqlens-lab` program.
-#![cfg(feature = "papers")]
 
 mod commands;
 mod encoders;
