@@ -1,36 +1,9 @@
 //! Each form in which requirements are written in Markdown, and what must not be taken for one.
 
-use reqlens::document::markdown::MarkdownReader;
-use reqlens::document::{Document, Gate, Options, Reader, Requirement};
+#[path = "common/markdown.rs"]
+mod markdown;
 
-fn read_named(name: &str, source: &str) -> Document {
-    MarkdownReader::default().read(source, &Options { name: name.into(), ..Options::default() }).unwrap()
-}
-
-fn read(source: &str) -> Vec<Requirement> {
-    read_named("", source).requirements
-}
-
-/// `line | id | declared class | text` for each requirement. It is the same however the file was saved.
-#[track_caller]
-fn assert_finds(source: &str, expected: &[&str]) {
-    let saved = [
-        source.into(),
-        source.replace('\n', "\r\n"),
-        source.replace('\n', "\r"),
-        format!("\u{feff}{}", source.trim_end()),
-    ];
-    for source in saved {
-        let describe = |found: &Requirement| {
-            let line = source[..found.span.start].replace("\r\n", "\n").matches(['\n', '\r']).count() + 1;
-            let id = found.id.as_ref().map_or("", |id| &id.name);
-            let class =
-                found.declared.as_ref().map(|declared| declared.class.to_string()).unwrap_or_default();
-            format!("{line} | {id} | {class} | {}", found.text.plain)
-        };
-        assert_eq!(read(&source).iter().map(describe).collect::<Vec<_>>(), expected, "in {source:?}");
-    }
-}
+use markdown::{assert_finds, read, read_named};
 
 #[test]
 fn plain_bullets_take_their_class_from_the_headings() {
@@ -341,55 +314,5 @@ fn only_a_mistaken_repeat_of_an_id_is_unique() {
     ];
     for source in by_design {
         assert!(!read(source).is_empty() && repeats(source) == 0, "{source}");
-    }
-}
-
-#[test]
-fn other_kinds_of_document_draw_nothing_and_say_why() {
-    let others = [
-        (
-            "README.md",
-            "# Ferry\nSells passes.\n## Features\n- Quick sales at the pier\n## Requirements\n- Python 3.12 or later\n\nThe user must be in the group `ferry`.\n",
-        ),
-        ("CHANGELOG.md", "# Changelog\n## 1.1\n- FR-1: The gate shall open.\n"),
-        (
-            "terms.md",
-            "The licensee shall keep this notice.\n\nNo warranty is given, and the licensor shall not be liable.\n",
-        ),
-        ("requirements.md", "# Requirements\n- Ubuntu 24.04\n- Docker\n- 4 GB of RAM\n- Node 20 or later\n"),
-        ("setup.md", "# First steps\nYou must sign in first. Then you should pick a route.\n"),
-        ("links.md", "# Other languages\n- Timetable\n- Horaires [FR]\n- Fahrplan\n- Horarios\n"),
-        ("", ""),
-    ];
-    for (name, source) in others {
-        let document = read_named(name, source);
-        assert!(document.requirements.is_empty() && document.remark.is_some(), "{name}");
-    }
-}
-
-#[test]
-fn the_settings_and_the_switches_override_the_gate() {
-    let notes = "# Notes for the pier\n## Gates\n- Count each passenger\n";
-    assert!(read(notes).is_empty());
-    let included =
-        MarkdownReader::default().read(notes, &Options { gate: Gate::Open, ..Options::default() }).unwrap();
-    assert_eq!(included.requirements.len(), 1);
-    assert_eq!(read_named("README.md", &format!("<!-- reqlens: on -->\n{notes}")).requirements.len(), 1);
-    assert_finds(
-        "The gate shall open.\n<!-- reqlens: off -->\nThe gate shall sing.\n\n<!-- REQLENS: ON -->\nThe gate shall shut.\n",
-        &["1 |  |  | The gate shall open.", "6 |  |  | The gate shall shut."],
-    );
-}
-
-#[test]
-fn nesting_past_the_limit_is_refused() {
-    let nested = |depth: usize| {
-        (0..depth).map(|level| format!("{}- The gate shall open.\n", "  ".repeat(level))).collect::<String>()
-    };
-    assert_eq!(read(&nested(512)).len(), 512);
-    for source in [nested(513), "> ".repeat(513), "- ".repeat(513) + "x"] {
-        assert!(
-            MarkdownReader::default().read(&source, &Options::default()).unwrap_err().cause.contains("512")
-        );
     }
 }

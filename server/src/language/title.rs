@@ -17,7 +17,7 @@ pub enum Term {
     Feature,
     /// A kind of document that holds requirements.
     Specification,
-    /// A kind of document that explains, and is seldom a specification.
+    /// A kind of document that explains and is seldom a specification, or a section that is typical of one.
     Guide,
     /// A kind of document that is never a specification.
     Record,
@@ -25,6 +25,7 @@ pub enum Term {
     Background,
     /// A section that holds no requirements of its own.
     Excluded,
+    UseCase,
     Criteria,
     /// The field that holds a requirement's text.
     Description,
@@ -45,7 +46,7 @@ pub enum Term {
 }
 
 /// In the order of [`Term`]. Each category has two more: its names, and its topics, which may name features too.
-const LISTS: [&str; 21] = [
+const LISTS: [&str; 22] = [
     "functional",
     "non-functional",
     "requirement",
@@ -57,6 +58,7 @@ const LISTS: [&str; 21] = [
     "record",
     "background",
     "excluded",
+    "use case",
     "criteria",
     "description field",
     "id field",

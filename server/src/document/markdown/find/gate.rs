@@ -5,17 +5,28 @@ use reqlens_runtime::{Class, Kind};
 use super::node::Node;
 use super::outline::Section;
 use super::scope::Zone;
-use crate::document::Requirement;
-use crate::document::markdown::parse::{Passage, Statement};
+use crate::document::markdown::parse::{Ending, Passage, Statement, WrittenId};
 use crate::document::markdown::syntax::Shape;
+use crate::document::{Id, Requirement, Span};
 use crate::language::{Cue, Term, Title};
 
 const NAMED_OTHERWISE: &str =
     "by its name or title it is not a specification; if it is one, add `<!-- reqlens: on -->`";
 const READS_OTHERWISE: &str = "it does not read as a specification; if it is one, add `<!-- reqlens: on -->`";
 
+/// Fewer requirements in a guide are examples.
+const FEWEST_FILED: usize = 3;
+
+pub enum Admission {
+    Whole,
+    /// A README or a guide with chapters of requirements.
+    Filed,
+    /// With the reason, in words for the user.
+    Refused(&'static str),
+}
+
 /// What a file's name and title say that it holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Claim {
     Requirements,
     /// Of a product, but perhaps of a format or a language.
@@ -28,7 +39,9 @@ enum Claim {
 pub enum Habit {
     /// By the capitals of RFC 2119, so a plain "must" is a remark.
     KeyWords,
-    /// By headings, ids or set phrases.
+    /// By a section for functional requirements, so the text elsewhere is background.
+    Sections,
+    /// By ids or set phrases.
     Marked,
     /// Not at all, so any item outside its introduction may be one.
     Unmarked,
@@ -55,8 +68,15 @@ pub struct Evidence {
     starts_with_id: bool,
     kind_headings: usize,
     requirement_headings: usize,
-    /// Headings under which requirements stand, whatever their words.
-    sections_of_requirements: usize,
+    /// Headings that are typical of a guide.
+    guide_headings: usize,
+    has_functional_section: bool,
+    /// The sections under a heading that names a kind, in order.
+    filed: Vec<Span>,
+}
+
+fn requires(title: &Title) -> bool {
+    title.has(Term::Requirement) || title.has(Term::Story)
 }
 
 impl Evidence {
@@ -85,24 +105,41 @@ impl Evidence {
                 }
             }
         }
+        evidence.read_headings(nodes, sections);
+        evidence
+    }
+
+    fn read_headings(&mut self, nodes: &[Node], sections: &[Section]) {
+        // `Functional` beside `Non-functional` needs no word for "requirement".
+        let mut named_alone = [false; 2];
+        let mut filed_below = usize::MAX;
         for (position, section) in sections.iter().enumerate() {
-            let Some(title) = section.heading.map(|index| nodes[index].passage.name.title) else { continue };
+            let Some(heading) = section.heading.map(|index| &nodes[index]) else { continue };
+            let title = heading.passage.name.title;
             if section.is_title || position == 1 {
-                evidence.titles.push(title);
+                self.titles.push(title);
             }
-            let requires = title.has(Term::Requirement) || title.has(Term::Story);
-            evidence.kind_headings += usize::from(title.names_a_kind() && requires);
-            evidence.requirement_headings += usize::from(requires);
-            if section.scope.zone == Zone::Requirements && evidence.requirement_headings > 0 {
+            let holds_requirements = section.scope.zone == Zone::Requirements;
+            let names_a_kind = title.names_a_kind() && heading.passage.body.ending != Ending::Question;
+            self.kind_headings += usize::from(names_a_kind && requires(&title));
+            self.requirement_headings += usize::from(requires(&title));
+            self.guide_headings += usize::from(title.is_about(Term::Guide));
+            self.has_functional_section |= names_a_kind && holds_requirements && title.has(Term::Functional);
+            named_alone[usize::from(title.has(Term::Functional))] |= names_a_kind;
+            if holds_requirements && self.requirement_headings > 0 {
                 let is_listed = |node: &&Node| {
                     node.is_item() && node.passage.body.cues.words > 2 && !node.passage.is_reference
                 };
-                evidence.listed += nodes[section.body.clone()].iter().filter(is_listed).count();
+                self.listed += nodes[section.body.clone()].iter().filter(is_listed).count();
             }
-            evidence.sections_of_requirements +=
-                usize::from(section.scope.zone == Zone::Requirements && title.names_a_kind());
+            if section.depth <= filed_below {
+                filed_below = if names_a_kind { section.depth } else { usize::MAX };
+            }
+            if filed_below < usize::MAX {
+                self.filed.push(heading.origin()..nodes[section.body.end - 1].block.span.end);
+            }
         }
-        evidence
+        self.kind_headings += usize::from(named_alone == [true; 2]);
     }
 
     fn count(&mut self, statement: &Statement) {
@@ -121,10 +158,11 @@ impl Evidence {
     }
 
     pub fn habit(&self) -> Habit {
-        let is_structured = self.sections_of_requirements > 0 || self.with_id > 1;
         if self.with_key_words >= 5 && self.with_key_words * 2 > self.binding {
             Habit::KeyWords
-        } else if is_structured || self.with_key_words + self.with_shall + self.stories > 2 {
+        } else if self.has_functional_section {
+            Habit::Sections
+        } else if self.with_id > 1 || self.with_key_words + self.with_shall + self.stories > 2 {
             Habit::Marked
         } else {
             Habit::Unmarked
@@ -136,12 +174,21 @@ impl Evidence {
         count > 0 && count * 100 >= self.statements * percent
     }
 
-    /// Why the file is not a specification, if it is not.
-    pub fn refusal(&self, path: &str, found: &[Requirement]) -> Option<&'static str> {
+    /// Whether its author has set a requirement apart, by a heading for its kind or by an id.
+    pub fn is_filed(&self, requirement: &Requirement) -> bool {
+        let start = requirement.span.start;
+        let section = self.filed.get(self.filed.partition_point(|section| section.end < start));
+        // `R1` and `SW2` are parts on a circuit board.
+        let is_numbered_so =
+            |id: &Id| id.name.len() > 3 && WrittenId::new(&id.name, 0..0).prefix.marks_requirement();
+        self.kind_headings > 0 && section.is_some_and(|section| section.contains(&start))
+            || self.requirement_headings > 0 && requirement.id.as_ref().is_some_and(is_numbered_so)
+    }
+
+    pub fn admission(&self, path: &str, found: &[Requirement]) -> Admission {
         let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
         let name = Title::of(file.rsplit_once('.').map_or(file, |(stem, _)| stem));
         let folder = Title::of(folders.rsplit('/').next().unwrap_or_default());
-        let requires = |title: &Title| title.has(Term::Requirement) || title.has(Term::Story);
         let says_so = |title: &Title| requires(title) || title.has(Term::Specification);
         let is_titled = self.titles.iter().any(says_so);
         let is_a = |term| {
@@ -165,12 +212,18 @@ impl Evidence {
                 self.share(self.with_id, 50) || self.share(self.with_shall, 50) && self.legal == 0;
             let is_presented_so =
                 (is_titled || says_so(&folder)) && self.reads_as_specification(claim, found.len());
-            let passes = !name.is_about(Term::Record) && (is_tagged || is_mostly_so || is_presented_so);
-            return (!passes).then_some(NAMED_OTHERWISE);
+            let filed = found.iter().filter(|requirement| requirement.certain && self.is_filed(requirement));
+            return match () {
+                _ if name.is_about(Term::Record) => Admission::Refused(NAMED_OTHERWISE),
+                _ if is_mostly_so || is_presented_so => Admission::Whole,
+                _ if filed.count() >= FEWEST_FILED => Admission::Filed,
+                _ if is_tagged => Admission::Whole,
+                _ => Admission::Refused(NAMED_OTHERWISE),
+            };
         }
         let passes =
             is_tagged || self.share(tags.count(), 30) || self.reads_as_specification(claim, found.len());
-        (!passes).then_some(READS_OTHERWISE)
+        if passes { Admission::Whole } else { Admission::Refused(READS_OTHERWISE) }
     }
 
     fn reads_as_specification(&self, claim: Claim, found: usize) -> bool {
@@ -189,22 +242,24 @@ impl Evidence {
         if self.guiding > demands && self.share(self.guiding, 20) {
             return false;
         }
-        let is_dense = self.share(self.with_shall, 15)
-            || self.share(formal, 30)
+        let is_dense = self.share(formal, 30)
             || self.share(demands, if demands < 3 { 100 } else { 40 })
-            || demands >= 10 && self.share(demands, 20) && self.guiding * 3 < demands
+            || demands >= 10 && self.share(demands, 20) && self.guiding * 3 < demands;
+        let has_set_phrases = self.share(self.with_shall, 15)
             || self.with_key_words >= 5 && self.share(self.with_key_words, 8)
             || self.with_shall >= 8 && self.share(self.with_shall, 5)
             || self.stories >= 3 && self.share(self.stories, 5);
         let has_section = self.requirement_headings > 0
             && (formal >= 3 && self.share(demands, 10)
                 || self.listed >= 6 && self.share(self.listed, 25) && !self.share(self.guiding, 10));
-        is_dense
+        has_set_phrases
+            || is_dense && (claim != Claim::Nothing || self.guide_headings == 0)
             || has_section
             || match claim {
                 Claim::Requirements => formal > 0 || self.share(demands, 10) || found >= 4,
                 Claim::Specification => {
-                    formal >= 3 && self.share(demands, 8) || found >= 8 && self.requirement_headings > 0
+                    formal >= 3 && self.share(demands, 8)
+                        || found >= if self.guiding == 0 { 5 } else { 8 } && self.requirement_headings > 0
                 }
                 Claim::Nothing => false,
             }

@@ -2,6 +2,7 @@
 //! keystroke, so it only compares what `parse` has worked out.
 
 mod collect;
+mod columns;
 mod gate;
 mod node;
 mod outline;
@@ -15,7 +16,7 @@ use super::parse::Parsed;
 use super::syntax::Block;
 use crate::document::{Document, Gate, Options, Requirement};
 use collect::Collector;
-use gate::{Evidence, Habit};
+use gate::{Admission, Evidence, Habit};
 use node::Node;
 
 const SWITCHED_OFF: &str = "its requirements are after `<!-- reqlens: off -->`";
@@ -37,14 +38,15 @@ pub(super) fn requirements(
     let (mut requirements, in_prose) = finder.found.finish();
 
     let is_open = options.gate == Gate::Open || item_id.is_some() || switches.iter().any(|(_, on)| *on);
-    let refusal = if is_open { None } else { evidence.refusal(&options.name, &requirements) };
-    let any_found = !requirements.is_empty();
-    if refusal.is_some() {
-        requirements.clear();
-    } else if !switches.is_empty() {
+    let mut remark = if requirements.is_empty() { NONE_FOUND } else { SWITCHED_OFF };
+    match if is_open { Admission::Whole } else { evidence.admission(&options.name, &requirements) } {
+        Admission::Whole => {}
+        Admission::Filed => requirements.retain(|found| found.tag.is_some() || evidence.is_filed(found)),
+        Admission::Refused(reason) => (requirements, remark) = (Vec::new(), reason),
+    }
+    if !switches.is_empty() {
         requirements.retain(|requirement| is_switched_on(requirement, &switches));
     }
-    let remark = refusal.unwrap_or(if any_found { SWITCHED_OFF } else { NONE_FOUND });
     let remark = requirements.is_empty().then(|| remark.to_owned());
     (Document { requirements, remark }, in_prose)
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Finder;
 use super::node::Node;
 use super::scope::{Scope, Zone};
+use super::siblings::field;
 use crate::document::markdown::parse::{Ending, Passage, WrittenId};
 use crate::document::markdown::syntax::Shape;
 use crate::language::{Cue, IdPrefix, Term, Title};
@@ -43,7 +44,7 @@ pub fn sections<'a>(nodes: &'a [Node<'a>]) -> Vec<Section<'a>> {
         nodes.iter().filter(|node| matches!(node.shape, Shape::Heading { .. })).nth(1).is_some();
     let level_at = |index: usize| match nodes[index].shape {
         Shape::Item { ordered: true } => item_level(nodes, index, has_headings),
-        _ => level(&nodes[index]),
+        _ => level(&nodes[index], nodes.get(index + 1)),
     };
     let headings: Vec<_> = (0..nodes.len()).filter_map(|index| Some((index, level_at(index)?))).collect();
     let first = headings.first().map_or(nodes.len(), |(index, _)| *index);
@@ -112,6 +113,7 @@ pub fn sections<'a>(nodes: &'a [Node<'a>]) -> Vec<Section<'a>> {
         {
             scope.zone = Zone::Requirements;
         }
+        scope.in_use_case = (scope.in_use_case || is_use_case(passage)) && !title.has(Term::Requirement);
         let next_level = headings.get(position + 1).map(|(_, next)| *next);
         let introduces = |node: &Node| {
             node.shape == Shape::Paragraph && node.passage.id.is_none() && !node.passage.body.demands()
@@ -128,6 +130,11 @@ pub fn sections<'a>(nodes: &'a [Node<'a>]) -> Vec<Section<'a>> {
         open.push(Open { level, number, adopts, scope });
     }
     sections
+}
+
+fn is_use_case(heading: &Passage) -> bool {
+    heading.label.as_ref().unwrap_or(&heading.name).title.has(Term::UseCase)
+        || heading.id.as_ref().is_some_and(|id| id.prefix == IdPrefix::Supporting)
 }
 
 /// A file that was exported from a word processor has numbered lines for headings, which CommonMark takes for items.
@@ -157,14 +164,19 @@ fn follows_item(nodes: &[Node], index: usize) -> bool {
     index > 0 && nodes[index - 1].shape == Shape::Item { ordered: true }
 }
 
-fn level(node: &Node) -> Option<usize> {
-    let Passage { name, body, number, .. } = node.passage;
-    let is_caption =
-        || node.passage.caption.is_some() && node.passage.label.is_none() && !node.passage.is_reference;
+fn level(node: &Node, next: Option<&Node>) -> Option<usize> {
+    let Passage { name, body, number, label, bold, .. } = node.passage;
+    // `**Module A: Fares**` is a heading, and `**Priority: high**` is not.
+    let is_labelled = || {
+        label.as_ref().is_some_and(|label| {
+            !bold || label.class.is_some() || field(node.passage).is_some() && !label.title.has(Term::UseCase)
+        })
+    };
+    let is_caption = || node.passage.caption.is_some() && !is_labelled() && !node.passage.is_reference;
+    let is_aside = || node.block.quoted && !(*bold && node.passage.has_requirement_id());
     match node.shape {
         Shape::Heading { level } => Some(level.into()),
-
-        Shape::Paragraph if is_caption() && !node.block.quoted && node.depth == 0 => {
+        Shape::Paragraph if is_caption() && !is_aside() && node.depth == 0 => {
             let is_sentence = matches!(body.ending, Ending::Stop | Ending::Question)
                 || body.cues.opens_with(Cue::StoryRole)
                 || body.cues.enables();
@@ -180,9 +192,14 @@ fn level(node: &Node) -> Option<usize> {
             match (number, &node.passage.id) {
                 _ if is_sentence || is_field && number.is_none() || body.is_empty() => None,
                 (Some(number), _) => Some(NUMBERED_LINE + number.matches('.').count()),
-                (None, Some(id)) => (node.passage.bold
-                    || id.prefix.marks_requirement() && body.cues.words <= 5)
-                    .then_some(ID_LINE),
+                (None, Some(id)) => {
+                    let heads = |next: &Node| {
+                        id.unique && next.shape == Shape::Paragraph && next.passage.id.is_none()
+                    };
+                    let is_entry = next.is_some_and(|next| node.passage.is_peer_of(next.passage));
+                    let is_named = id.prefix.marks_requirement() || next.is_some_and(heads);
+                    (*bold || is_named && !is_entry && body.cues.words <= 5).then_some(ID_LINE)
+                }
                 (None, None) if name.title.names_a_kind() && body.cues.words <= 5 || is_known => {
                     Some(KIND_LINE)
                 }
@@ -254,7 +271,8 @@ impl<'a> Finder<'a> {
         let Passage { body, id, name, .. } = heading.passage;
         let has_id = id.as_ref().is_some_and(|id| !id.is_number() && id.prefix != IdPrefix::Supporting);
         let states = has_id && !self.found.is_recalled_by(heading.passage, &scope)
-            || body.demands() && body.cues.words > 4;
+            || body.demands() && body.cues.words > 4
+            || body.cues.enables() && section.body.is_empty() && !section.has_subsections;
         // A line of a contents list comes again as a heading.
         let is_in_contents = || repeated_titles.contains(&*body.text.plain);
         // A numbered or bold line with nothing under it was not meant as a heading.

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::Finder;
+use super::gate::Habit;
 use super::node::{Node, outermost};
 use super::scope::{Given, Scope, Zone};
-use super::siblings::{Company, field};
+use super::siblings::{Company, Field, field};
 use super::verdict::Verdict;
 use crate::document::markdown::parse::{Ending, Passage, Statement};
 use crate::language::{Cue, IdPrefix};
@@ -20,8 +21,15 @@ fn is_title(node: &Node) -> bool {
     let Passage { body, label, id, name, bold, is_reference, .. } = node.passage;
     let is_marked = id.is_some() || body.ending == Ending::Colon || name.title.is_known() || node.depth == 0;
     let most_words = if is_marked { MOST_TITLE_WORDS } else { MOST_BARE_TITLE_WORDS };
+    // `FR-3 Show the fares for:`
+    let is_stem = node.is_item()
+        && node.passage.has_requirement_id()
+        && !bold
+        && body.ending == Ending::Colon
+        && body.cues.words > 2;
     !body.demands()
         && !is_reference
+        && !is_stem
         && body.ending != Ending::Stop
         && (label.is_none() || id.is_some() || body.cues.words <= MOST_BARE_TITLE_WORDS)
         && (*bold || body.cues.words <= most_words && !body.cues.has(Cue::Ability))
@@ -40,13 +48,20 @@ impl<'a> Finder<'a> {
         company: Company,
     ) {
         let Passage { body, label, id, number, sentences, .. } = node.passage;
-        if !nested.is_empty() && is_title(node) {
+        let is_described = |index: usize| field(self.nodes[index].passage) == Some(Field::Description);
+        let heads_description =
+            || node.is_item() && !body.demands() && outermost(self.nodes, nested.clone()).any(is_described);
+        if self.nodes[nested.clone()].first().is_some_and(|first| !node.passage.is_peer_of(first.passage))
+            && (is_title(node) || heads_description())
+        {
             return self.group(node, nested, scope, company);
         }
         let states_card = self.found.awaits_statement(&scope)
             && !company.described
             && !company.has_ids
-            && !node.block.quoted;
+            && (!node.block.quoted
+                || company.is_alone()
+                || self.found.card_heading(&scope).is_some_and(|heading| heading.block.quoted));
         scope.details |= company.described || !states_card && self.found.is_stated(&scope);
         let is_plain = !node.is_item() && id.is_none() && number.is_none();
         let is_prose = is_plain && node.depth == 0 && (label.is_none() || scope.zone != Zone::Requirements);
@@ -71,9 +86,18 @@ impl<'a> Finder<'a> {
         scope: Scope<'a>,
         verdict: Verdict,
     ) {
-        let is_stem = text.ending == Ending::Colon;
+        let first = self.nodes[nested.clone()].first();
+        // `… is below the greater of` is a stem too.
+        let is_stem = text.ending == Ending::Colon
+            || text.ending == Ending::Open
+                && node.depth == 0
+                && first.is_some_and(|first| !is_capitalised(first.passage));
         let has_id = node.passage.id.is_some();
-        let introduces = is_stem && !has_id && self.stand_alone(nested.clone(), Some(text), scope.zone);
+        let introduces = is_stem && !has_id && {
+            // A paragraph that is no requirement of its own heads a list of them, whatever their first letter.
+            let any_case = node.depth == 0 && scope.card.is_none() && self.habit != Habit::KeyWords;
+            self.stand_alone(nested.clone(), Some(text).filter(|_| scope.zone.lists_requirements()), any_case)
+        };
         let verdict = match verdict {
             // `The system shall:` and `Login screen:` say nothing by themselves.
             _ if is_stem && !has_id && (introduces || nested.is_empty()) && text.cues.words <= 4 => None,
@@ -83,13 +107,13 @@ impl<'a> Finder<'a> {
         if verdict.is_some() || text.tag.is_some() && !text.is_empty() {
             self.found.add(node, node.passage, text, &scope, verdict == Some(true));
         }
-        let Some(first) = self.nodes[nested.clone()].first() else { return };
+        if first.is_none() {
+            return;
+        }
         let label = node.passage.label.as_ref().map_or(scope.label, |name| Given::by(name).or(scope.label));
-        // `… is below the greater of` is a stem too.
-        let is_unfinished =
-            is_stem || text.ending == Ending::Open && node.depth == 0 && !is_capitalised(first.passage);
+
         let is_full = verdict.is_some() && !introduces;
-        if is_full && is_unfinished && !self.stand_alone(nested.clone(), None, scope.zone) {
+        if is_full && is_stem && !self.stand_alone(nested.clone(), None, false) {
             self.complete_stem(nested, Scope { label, ..scope });
         } else {
             let is_sentence = text.demands() || text.ending == Ending::Stop || text.cues.enables();
@@ -120,20 +144,26 @@ impl<'a> Finder<'a> {
     }
 
     /// Whether the items of a list are requirements by themselves, and not the ends of the sentence above them.
-    fn stand_alone(&self, list: Range<usize>, stem: Option<&Statement>, zone: Zone) -> bool {
+    fn stand_alone(&self, list: Range<usize>, stem: Option<&Statement>, any_case: bool) -> bool {
         let (mut items, mut demanding, mut full) = (0, 0, 0);
         let fewest_words = if list.len() < LONG_LIST { 3 } else { 2 };
         for passage in outermost(self.nodes, list).map(|index| self.nodes[index].passage) {
             items += 1;
             demanding += usize::from(passage.body.demands() || passage.has_requirement_id());
-            full += usize::from(is_capitalised(passage) && passage.body.cues.words >= fewest_words);
+            full +=
+                usize::from((any_case || is_capitalised(passage)) && passage.body.cues.words >= fewest_words);
         }
         // After `The system shall:` each item brings its own verb.
-        let fewest = |stem: &Statement| if stem.cues.ends_in_modal() { 2 } else { 4 };
-        demanding * 2 > items
-            || zone == Zone::Requirements
-                && full * 2 > items
-                && stem.is_some_and(|stem| items >= fewest(stem))
+        let fewest = |stem: &Statement| {
+            if stem.cues.ends_in_modal() {
+                2
+            } else if any_case && stem.cues.has(Cue::Subject) {
+                3
+            } else {
+                4
+            }
+        };
+        demanding * 2 > items || full * 2 > items && stem.is_some_and(|stem| items >= fewest(stem))
     }
 
     /// A title with passages nested in it.
@@ -191,8 +221,11 @@ impl<'a> Finder<'a> {
         let sentences = if sentences.is_empty() { std::slice::from_ref(body) } else { sentences };
         // A line for each requirement, without bullets.
         let is_list = sentences.iter().all(|sentence| sentence.opens_line);
-        let stands_alone = !company.has_parts && (is_list || !sentences.iter().any(Statement::demands));
-        let fewest_words = if is_list && sentences.len() > 1 { 3 } else { 4 };
+        let is_filed = scope.zone == Zone::Requirements && scope.heading.class.is_some();
+        let may_introduce =
+            company.has_parts && !(is_filed && nested.is_empty() && body.ending == Ending::Stop);
+        let stands_alone = !may_introduce && (is_list || !sentences.iter().any(Statement::demands));
+        let fewest_words = if is_filed || is_list && sentences.len() > 1 { 3 } else { 4 };
         let may_describe =
             !company.has_subsections && !company.has_ids && !scope.details && !node.block.quoted;
         for (position, sentence) in sentences.iter().enumerate() {

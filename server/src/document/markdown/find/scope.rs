@@ -1,6 +1,6 @@
 //! What the headings and the labels above a passage say about it.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use reqlens_runtime::{Class, Kind};
 
@@ -21,6 +21,10 @@ pub enum Zone {
 }
 
 impl Zone {
+    pub fn lists_requirements(self) -> bool {
+        matches!(self, Self::Requirements | Self::Features)
+    }
+
     /// The zone under a heading or a label that stands in this one.
     pub fn under(self, title: Title) -> Self {
         let inside = matches!(self, Self::Requirements | Self::Features | Self::Criteria);
@@ -28,7 +32,9 @@ impl Zone {
         // Among requirements, "Schedule" and "Risk assessment" are features, and not the project's own.
         let is = |term| title.is_about(term) && !(inside && title.has(Term::FeatureToo) && !requires);
         let mentions = |term| title.has(term) && !inside;
-        if is(Term::Excluded) && !title.names_a_kind()
+        if is(Term::Excluded)
+            && !title.names_a_kind()
+            && !(title.has(Term::Rule) && title.has(Term::FeatureToo))
             || requires && title.is_about(Term::Excluded) && !title.has(Term::Background)
         {
             Self::Excluded
@@ -38,7 +44,10 @@ impl Zone {
             self
         } else if title.is_about(Term::Criteria) {
             Self::Criteria
-        } else if requires || title.has(Term::Rule) || title.names_a_quality() && self != Self::Background {
+        } else if requires
+            || title.has(Term::Rule)
+            || title.names_a_quality() && !matches!(self, Self::Background | Self::Criteria)
+        {
             Self::Requirements
         } else if mentions(Term::Feature) {
             Self::Features
@@ -68,7 +77,11 @@ impl<'a> Given<'a> {
 
     /// What a cell or a field says, such as `Security` or `Non-functional: security`.
     pub fn by_value(value: &'a Passage) -> Self {
-        value.label.as_ref().map_or(Self::default(), Self::by).or(Self::by(&value.name))
+        static FUNCTIONAL: LazyLock<Arc<Class>> =
+            LazyLock::new(|| Arc::new(Class::of_kind(Kind::Functional)));
+        // As a type, though not as a heading, "feature" means functional.
+        let feature = Self { class: value.name.title.is(Term::Feature).then(|| &*FUNCTIONAL), topic: None };
+        value.label.as_ref().map_or(Self::default(), Self::by).or(Self::by(&value.name)).or(feature)
     }
 
     pub fn or(self, weaker: Self) -> Self {
@@ -100,4 +113,6 @@ pub struct Scope<'a> {
     pub group: usize,
     /// These passages add to a requirement that has been stated.
     pub details: bool,
+    /// They tell a use case, so numbered items are its steps.
+    pub in_use_case: bool,
 }

@@ -45,6 +45,15 @@ impl Company {
         company
     }
 
+    pub fn is_alone(self) -> bool {
+        self.count == 1
+    }
+
+    /// There are only a few paragraphs.
+    pub fn is_brief(self) -> bool {
+        self.count <= 3 && !self.has_parts
+    }
+
     /// So many are obligations that the terse ones among them are meant as such too.
     pub fn demands(self) -> bool {
         self.demanding > 1 && self.demanding * 2 >= self.count
@@ -81,7 +90,7 @@ impl<'a> Finder<'a> {
             if node.is_row() {
                 let continues = |row: &&Node| matches!(row.shape, Shape::Row { first: false, .. });
                 let end = index + 1 + nodes[index + 1..range.end].iter().take_while(continues).count();
-                self.table(&nodes[index..end], scope);
+                scope.card = self.table(&nodes[index..end], scope).or(scope.card);
                 (index, announced) = (end, None);
                 continue;
             }

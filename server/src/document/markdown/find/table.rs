@@ -1,98 +1,57 @@
 //! The rules for tables: one with a row for each requirement, or one for a single requirement.
 
-use std::hash::BuildHasher;
-
-use reqlens_runtime::Kind;
-use rustc_hash::FxBuildHasher;
-
 use super::Finder;
-use super::collect::{Form, Named};
+use super::collect::Named;
+use super::columns::{Columns, OTHER_FIELDS, cells, is_opening};
 use super::node::Node;
 use super::scope::{Given, Scope, Zone};
 use super::verdict::Verdict;
-use crate::document::markdown::parse::{Passage, WrittenId};
-use crate::language::{Cue, IdPrefix, Term, Title};
-
-const OTHER_FIELDS: [Term; 6] =
-    [Term::Defined, Term::Id, Term::Type, Term::Field, Term::Criteria, Term::Target];
-
-fn cells<'a>(row: &Node<'a>) -> &'a [Passage] {
-    &row.parsed.passages
-}
-
-/// Which column holds what.
-struct Columns {
-    text: usize,
-    id: Option<usize>,
-    kind: Option<usize>,
-    target: Option<usize>,
-    /// The header calls the text a requirement or a story.
-    requires: bool,
-    describes: bool,
-    /// The rows are terms, fields or parameters.
-    defines: bool,
-    form: Form,
-}
-
-impl Columns {
-    fn of(header: &[Passage], rows: &[Node]) -> Self {
-        let title = |column: usize| header.get(column).map_or(Title::default(), |cell| cell.name.title);
-        let is_other = |column: usize| OTHER_FIELDS.into_iter().any(|term| title(column).is_about(term));
-        let wishes =
-            |column: usize| header.get(column).is_some_and(|cell| cell.body.cues.has(Cue::StoryWish));
-        let is_text = |column: usize| {
-            wishes(column)
-                || !is_other(column)
-                    && [Term::Description, Term::Requirement, Term::Rule]
-                        .into_iter()
-                        .any(|term| title(column).has(term))
-        };
-        let mut weights = vec![0; header.len().max(rows.first().map_or(0, |row| cells(row).len()))];
-        for row in rows {
-            for (weight, Passage { body, .. }) in weights.iter_mut().zip(cells(row)) {
-                *weight +=
-                    u64::from(body.cues.words) * if body.demands() && body.cues.words > 2 { 3 } else { 1 };
-            }
-        }
-        let rank = |column: &usize| {
-            (
-                weights[*column] > 0 && !is_other(*column),
-                weights[*column] * if is_text(*column) { 4 } else { 1 },
-            )
-        };
-        let text = (0..weights.len()).rev().max_by_key(rank).unwrap_or(0);
-        let named = |term| (0..header.len()).find(|&column| column != text && title(column).is_about(term));
-        let names: Vec<_> = header.iter().map(|cell| &cell.body.text.plain).collect();
-        Self {
-            text,
-            id: named(Term::Id)
-                .or_else(|| header.first().filter(|cell| &*cell.body.text.plain == "#").map(|_| 0)),
-            kind: named(Term::Type),
-            target: named(Term::Target).filter(|&target| target > text),
-            requires: wishes(text)
-                || (0..header.len())
-                    .any(|column| title(column).has(Term::Requirement) || title(column).has(Term::Story)),
-            describes: is_text(text),
-            defines: title(0).is_about(Term::Defined),
-            form: Form::Table(FxBuildHasher.hash_one(names)),
-        }
-    }
-}
+use crate::document::markdown::parse::{Name, Passage, Statement, WrittenId};
+use crate::language::{IdPrefix, Term};
 
 impl<'a> Finder<'a> {
-    pub(super) fn table(&mut self, rows: &'a [Node<'a>], scope: Scope<'a>) {
+    /// Returns the card of a requirement whose fields the table gives, and whose text is still to come.
+    pub(super) fn table(&mut self, rows: &'a [Node<'a>], mut scope: Scope<'a>) -> Option<usize> {
         if let Some((row, text)) = description_of_card(rows) {
-            return self.card_table(rows, row, text, scope);
+            self.card_table(rows, row, text, scope);
+            return None;
         }
-        let has_header =
-            !cells(&rows[0]).iter().any(|cell| cell.has_requirement_id() || cell.body.cues.specifies());
+        let states = || rows.iter().flat_map(cells).any(|cell| cell.body.cues.specifies());
+        if let Some(id) = id_in_field(rows).filter(|(id, _)| id.prefix.marks_requirement() && !states()) {
+            return Some(self.found.open_card(Some(id), None, scope.group));
+        }
+        let is_data =
+            |cell: &Passage| cell.has_requirement_id() || cell.body.cues.specifies() && !is_opening(cell);
+        let has_header = !cells(&rows[0]).iter().any(is_data);
         let (header, rows) = if has_header { (cells(&rows[0]), &rows[1..]) } else { (&[][..], rows) };
         let columns = Columns::of(header, rows);
         let is_record =
             rows.iter().filter(|row| row.passage.name.title.is(Term::Field)).count() * 3 > rows.len();
-        for row in rows {
-            self.row(row, &columns, if is_record { Scope { zone: Zone::Excluded, ..scope } } else { scope });
+        let mut kinds = header.iter().enumerate().filter(|(_, cell)| cell.name.title.names_a_kind());
+        if let (Some((column, cell)), None) = (kinds.next(), kinds.next())
+            && column == columns.text
+        {
+            scope.heading = scope.heading.under(&cell.name);
         }
+        if is_record {
+            scope.zone = Zone::Excluded;
+        } else if scope.zone == Zone::Neutral && columns.names_features {
+            scope.zone = Zone::Features;
+        }
+        let mut rows = rows.iter().peekable();
+        while let Some(row) = rows.next() {
+            if let Some(name) = subheading(row) {
+                scope.heading = scope.heading.under(name);
+                continue;
+            }
+            let before = self.found.len();
+            self.row(row, &columns, scope);
+            let rest = |row: &Node<'a>| Some((row.origin(), wrapped_text(row, &columns)?));
+            if self.found.len() > before {
+                self.found.take_in(std::iter::from_fn(|| rest(rows.next_if(|row| rest(row).is_some())?)));
+            }
+        }
+        None
     }
 
     fn row(&mut self, row: &'a Node<'a>, columns: &Columns, mut scope: Scope<'a>) {
@@ -154,6 +113,7 @@ impl<'a> Finder<'a> {
             (_, Some(IdPrefix::Requirement)) => Some(demands || columns.describes),
             _ if columns.requires && columns.describes || demands && body.cues.specifies() => Some(true),
             _ if self.found.is_stated(scope) => None,
+            _ if columns.demands && !columns.defines && body.cues.words > 2 => Some(prefix.is_some()),
             (Zone::Requirements, _)
                 if demands
                     || is_classed
@@ -162,8 +122,9 @@ impl<'a> Finder<'a> {
                 Some(true)
             }
             (Zone::Requirements | Zone::Features, _) => {
-                let is_quality = scope.heading.class.is_some_and(|class| class.kind == Kind::NonFunctional);
-                let reads_so = (columns.describes || is_quality) && body.cues.words > 2
+                let is_filed = scope.heading.class.is_some() || columns.names_features;
+                let reads_so = (columns.describes || is_filed) && body.cues.words > 2
+                    || columns.names_features && body.cues.words > 1
                     || columns.target.is_some()
                     || body.cues.enables();
                 (reads_so && !columns.defines).then_some(false)
@@ -179,26 +140,50 @@ impl<'a> Finder<'a> {
         text: &'a Passage,
         mut scope: Scope<'a>,
     ) {
-        let value = |term| {
-            rows.iter()
-                .find(|row| row.passage.name.title.is_about(term))
-                .and_then(|row| Some((row, cells(row).get(1)?)))
-        };
-        let in_header = cells(&rows[0]).iter().map(|cell| (&rows[0], cell));
-        let id = value(Term::Id)
-            .into_iter()
-            .chain(in_header)
-            .find_map(|(row, cell)| Some((cell.id.as_ref()?, row.origin())));
+        let in_header =
+            || cells(&rows[0]).iter().find_map(|cell| Some((cell.id.as_ref()?, rows[0].origin())));
+        let id = id_in_field(rows).or_else(in_header);
         if id.is_some() {
             let heading = self.found.card_heading(&scope);
             scope.card = Some(self.found.open_card(id, heading, scope.group));
         }
-        scope.column = value(Term::Type).map_or(Given::default(), |(_, cell)| Given::by_value(cell));
+        scope.column = value(rows, Term::Type).map_or(Given::default(), |(_, cell)| Given::by_value(cell));
         let verdict = self.described(&text.body, &scope);
         if verdict.is_some() || text.body.tag.is_some() {
             self.found.add_row(row, text, None, &scope, verdict == Some(true));
         }
     }
+}
+
+/// In a table whose first column names fields, the row and the cell with the value of one.
+fn value<'a>(rows: &'a [Node<'a>], field: Term) -> Option<(&'a Node<'a>, &'a Passage)> {
+    let row = rows.iter().find(|row| row.passage.name.title.is_about(field))?;
+    Some((row, cells(row).get(1)?))
+}
+
+/// With the offset of its row.
+fn id_in_field<'a>(rows: &'a [Node<'a>]) -> Option<(&'a WrittenId, usize)> {
+    let (row, cell) = value(rows, Term::Id)?;
+    Some((cell.id.as_ref()?, row.origin()))
+}
+
+/// A row that holds nothing but the class of the rows below it.
+fn subheading<'a>(row: &Node<'a>) -> Option<&'a Name> {
+    let mut filled = cells(row).iter().filter(|cell| !cell.body.is_empty() || cell.id.is_some());
+    let only = filled
+        .next()
+        .filter(|cell| cell.id.is_none() && cell.body.tag.is_none() && filled.next().is_none())?;
+    only.name.class.is_some().then_some(&only.name)
+}
+
+/// The text of a row that only carries on the sentence of the row above.
+fn wrapped_text<'a>(row: &Node<'a>, columns: &Columns) -> Option<&'a Statement> {
+    let text = &cells(row).get(columns.text)?.body;
+    let is_blank = |cell: &Passage| cell.body.is_empty() && cell.id.is_none();
+    (columns.text > 0
+        && cells(row)[..columns.text].iter().all(is_blank)
+        && text.text.plain.starts_with(char::is_lowercase))
+    .then_some(text)
 }
 
 /// In a table whose first column names the fields of one requirement, the row and the cell with its text.

@@ -6,10 +6,16 @@ use super::node::Node;
 use super::scope::{Scope, Zone};
 use super::siblings::Company;
 use crate::document::markdown::parse::{Ending, Statement};
-use crate::language::{Cue, IdPrefix};
+use crate::document::markdown::syntax::Shape;
+use crate::language::{Cue, Cues, IdPrefix};
 
 /// `None` is no requirement, `Some(true)` is one, and `Some(false)` leaves the last word to the model.
 pub type Verdict = Option<bool>;
+
+/// The document speaks of itself. The paragraph that defines the key words has them all, and a requirement one or two.
+fn is_meta(cues: Cues) -> bool {
+    cues.has(Cue::Meta) && !(1..=2).contains(&cues.key_words)
+}
 
 impl Finder<'_> {
     /// The verdict on a text that is labelled as a description.
@@ -31,6 +37,7 @@ impl Finder<'_> {
         let (passage, cues) = (node.passage, text.cues);
         let prefix = passage.id.as_ref().filter(|id| !id.is_number()).map(|id| id.prefix);
         let is_aside = node.block.quoted && !node.is_item() || scope.details;
+        let is_step = scope.in_use_case && node.shape == Shape::Item { ordered: true };
         let is_set_out = node.is_item()
             || passage.number.is_some()
             || passage.label.as_ref().is_some_and(|label| label.class.is_some());
@@ -42,15 +49,25 @@ impl Finder<'_> {
             }
             (Zone::Background, Some(IdPrefix::Requirement)) if !text.demands() => None,
             (_, Some(IdPrefix::Of(_) | IdPrefix::Requirement)) => Some(true),
-            _ if cues.key_words > 0 && !cues.has(Cue::Meta) && cues.words > 3 => Some(true),
+            _ if cues.key_words > 0 && !is_meta(cues) && cues.words > 3 => Some(true),
             _ if cues.is_story() || cues.opens_with(Cue::StoryWish) && !is_aside => Some(true),
             _ if cues.opens_with(Cue::Given) && !cues.has(Cue::Shall) => None,
+            _ if is_step
+                && !(cues.has(Cue::Shall) || scope.zone == Zone::Requirements && cues.specifies()) =>
+            {
+                None
+            }
             (Zone::Criteria, _) => {
                 (cues.has(Cue::Shall) || cues.obliges() && cues.opens_with(Cue::When)).then_some(true)
             }
-            (Zone::Background, _) => (cues.specifies() && !is_aside).then_some(cues.has(Cue::Shall)),
+            (Zone::Background, _) => {
+                let is_filed = scope.heading.class.is_some() && !scope.in_use_case;
+                ((cues.specifies() || is_filed && cues.enables()) && !is_aside)
+                    .then_some(cues.has(Cue::Shall))
+            }
             (Zone::Requirements, Some(IdPrefix::Unknown)) => Some(true),
             _ if cues.specifies() => Some(true),
+
             _ if is_aside => {
                 let reads_so =
                     cues.binds() && !cues.has(Cue::Signpost) || company.demands() && cues.words > 3;
@@ -58,10 +75,14 @@ impl Finder<'_> {
                     .then_some(false)
             }
             (Zone::Requirements, _) => {
-                (is_set_out || cues.words > 3).then_some(!node.block.as_code || cues.words > 2)
+                let lacks_key_word = self.habit == Habit::KeyWords && scope.heading.class.is_none();
+                (is_set_out || cues.words > 3)
+                    .then_some((!node.block.as_code || cues.words > 2) && !lacks_key_word)
             }
             _ if cues.binds() => Some(company.demands() || scope.zone == Zone::Features),
-            (Zone::Features, _) | (Zone::Neutral, Some(IdPrefix::Unknown)) => Some(false),
+            // Where nothing else is called a requirement, the features are the requirements.
+            (Zone::Features, _) => Some(self.habit == Habit::Unmarked && node.is_item() && cues.words > 1),
+            (Zone::Neutral, Some(IdPrefix::Unknown)) => Some(false),
             (Zone::Neutral, _) => {
                 (self.habit == Habit::Unmarked && cues.words > 1 || cues.enables() || company.demands())
                     .then_some(false)
@@ -80,9 +101,6 @@ impl Finder<'_> {
     ) -> Verdict {
         let cues = sentence.cues;
         let is_formal = cues.has(Cue::Shall) || cues.key_words > 0;
-        // The paragraph that defines the key words has them all.
-        let is_meta = cues.has(Cue::Meta) && !(1..=2).contains(&cues.key_words)
-            || cues.key_words > 4 && cues.has(Cue::Shall);
         let is_open = self.habit == Habit::Unmarked || scope.zone == Zone::Features;
         match scope.zone {
             _ if !sentence.asserts()
@@ -93,16 +111,22 @@ impl Finder<'_> {
             }
             Zone::Excluded => (cues.key_words == 1 && cues.binds() && !scope.details).then_some(false),
             _ if cues.is_story() => Some(true),
-            _ if is_meta => None,
+            _ if is_meta(cues) || cues.key_words > 4 && cues.has(Cue::Shall) => None,
             _ if cues.key_words > 0 => Some(true),
             Zone::Criteria => self.item(node, sentence, scope, company),
-            Zone::Background => (is_formal && cues.binds()).then_some(false),
             _ if self.habit == Habit::KeyWords && !is_formal && scope.heading.class.is_none() => None,
+            Zone::Background => (is_formal && cues.binds()).then_some(false),
+            _ if node.block.quoted && !cues.binds() => None,
             _ if cues.specifies() => Some(!(cues.has(Cue::Signpost) && company.has_subsections)),
             _ if cues.has(Cue::Signpost) && !(cues.obliges() && sentence.ending == Ending::Colon) => None,
             Zone::Requirements if cues.obliges() => Some(cues.binds()),
+            Zone::Neutral if self.habit == Habit::Sections => None,
             _ if cues.binds() => Some(false),
-            Zone::Requirements => describes.then_some(false),
+            // What is all there is under a heading for a class has no other purpose.
+            Zone::Requirements => describes.then_some(
+                scope.heading.class.is_some() && company.is_brief() && self.habit != Habit::KeyWords,
+            ),
+            Zone::Features if self.habit == Habit::Unmarked => describes.then_some(false),
             _ => (describes && is_open && cues.has(Cue::Ability)).then_some(false),
         }
     }

@@ -51,6 +51,10 @@ impl WrittenId {
         }
     }
 
+    pub fn first_number(&self) -> Option<u32> {
+        self.name.split(|letter: char| !letter.is_ascii_digit()).find_map(|digits| digits.parse().ok())
+    }
+
     pub fn is_number(&self) -> bool {
         self.name.starts_with(|first: char| first.is_ascii_digit())
     }
@@ -113,6 +117,7 @@ fn lettered_id(text: &str) -> Option<usize> {
     loop {
         let gap = match bytes[end..] {
             [b' ' | b'#', b'0'..=b'9', ..] if end == letters && (2..=3).contains(&letters) => 1,
+            [b' ', b'#', b'0'..=b'9', ..] if end == letters => 2,
             [b'-' | b'_' | b'.', b'0'..=b'9', ..] => 1,
             [b'-' | b'_' | b'.', b'A'..=b'Z' | b'a'..=b'z', ..] if !numbered => 1,
             [b'-' | b'_' | b'.', ref rest @ ..] if is_suffix(rest) => 1,

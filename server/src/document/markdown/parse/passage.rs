@@ -10,7 +10,7 @@ use super::id::{self, WrittenId};
 use super::lead::{self, Lead};
 use super::statement::{Ending, Statement, is_wrapped, sentence_starts};
 use crate::document::markdown::syntax::{Inline, LineEnd};
-use crate::language::{Cue, Cues, Term, Title};
+use crate::language::{Cue, Cues, IdPrefix, Term, Title};
 
 const MOST_TITLE_WORDS: u32 = 10;
 
@@ -121,6 +121,14 @@ impl Passage {
         self.announces().is_some_and(|name| name.title.is(term))
     }
 
+    /// Whether a later passage carries on the series of its id: `FR-3` after `FR-2`, but not `FR-2.1`.
+    pub fn is_peer_of(&self, later: &Self) -> bool {
+        let (Some(own), Some(other)) = (&self.id, &later.id) else { return false };
+        own.prefix == other.prefix
+            && matches!(own.prefix, IdPrefix::Of(_))
+            && own.first_number() < other.first_number()
+    }
+
     pub fn has_requirement_id(&self) -> bool {
         self.id.as_ref().is_some_and(|id| id.prefix.marks_requirement())
     }
@@ -172,8 +180,13 @@ fn is_title(inline: &Inline, line: Range<usize>, next: Range<usize>) -> bool {
     let heads = is_short
         && (lead.number.is_some()
             || Title::of(text).names_a_kind()
-            || lead.label.is_none() && Cues::of(below).words > 4);
-    is_bold(inline, line) || text.is_empty() || heads && !below.starts_with(char::is_lowercase)
+            || lead.label.is_none()
+                && Cues::of(below).words > if lead.id.is_some() && below.ends_with(':') { 2 } else { 4 });
+    let announces_kind = || text.ends_with([':', '：']) && Title::of(text).names_a_kind();
+    is_bold(inline, line)
+        || text.is_empty()
+        || announces_kind()
+        || heads && !below.starts_with(char::is_lowercase)
 }
 
 fn is_bare_title(cues: Cues) -> bool {

@@ -61,13 +61,19 @@ impl Statement {
         self.cues.words == 0
     }
 
-    /// It says something: it is no placeholder, and no question.
+    /// It says something: it is no placeholder, no question, and no mere list of ids.
     pub fn asserts(&self) -> bool {
         let is_blank_to_fill = matches!(
             self.text.plain.trim_end_matches('.').as_bytes(),
             [b'[', .., b']'] | [b'(', .., b')'] | [b'<', .., b'>'] | [b'{', .., b'}']
         ) && !self.cues.has(Cue::Shall);
+        let is_id = |word: &str| {
+            word.starts_with(|first: char| first.is_ascii_uppercase())
+                && word.trim_end_matches([',', ';', '.']).ends_with(|last: char| last.is_ascii_digit())
+                && word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_lowercase())
+        };
         !self.is_empty()
+            && !self.text.plain.split(' ').all(is_id)
             && !self.cues.is_placeholder()
             && !is_blank_to_fill
             && self.ending != Ending::Question

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use super::limits::MARKS;
 use crate::document::markdown::directive::Directive;
 use crate::document::markdown::tag::{Vocabulary, WrittenTag, stands_apart};
 use crate::document::{Piece, Span, Text};
@@ -54,7 +55,7 @@ impl Inline {
     pub fn parse(block: &str, content: Span, vocabulary: &Vocabulary) -> Self {
         let mut inline = Self { plain: String::with_capacity(content.len()), ..Self::default() };
         let text = &block[content.clone()];
-        if text.bytes().any(|byte| b"*_`[<>&\\~".contains(&byte)) {
+        if text.bytes().any(|byte| MARKS.contains(&byte)) {
             inline.read_markup(block, content, vocabulary);
         } else {
             inline.write(text, content.start, block);

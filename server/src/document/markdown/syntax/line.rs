@@ -1,6 +1,7 @@
 //! What a single line looks like.
 
 use crate::document::Span;
+use crate::language::is_ideograph;
 
 /// What stands before a line's content.
 pub struct Margin {
@@ -34,16 +35,25 @@ pub struct Marker {
 pub fn list_marker(text: &str) -> Option<Marker> {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let rest = match text.as_bytes() {
+        // Many leave out the space.
+        [b'-', ..] if starts_sentence(&text[1..]) => &text[1..],
         [b'-' | b'*' | b'+', ..] => spaced(&text[1..])?,
         [b'\\', b'-' | b'*' | b'+', ..] => spaced(&text[2..])?,
         [b'<', ..] => {
             after_element(after_element(text, "ul").or(after_element(text, "ol")).unwrap_or(text), "li")?
         }
-        [first, ..] if !first.is_ascii() => {
-            text.strip_prefix(['•', '·', '●', '○', '◦', '▪', '■', '➢', '–'])?
+        // A definition list.
+        [b':', b' ' | b'\t', ..] => &text[1..],
+        [first, ..] if !first.is_ascii() => text.strip_prefix(is_bullet)?.trim_start_matches('\u{fe0f}'),
+        _ if (1..10).contains(&digits) => after_item_number(&text[digits..])?,
+        [b'a'..=b'i', b')' | b'.', ..]
+            if text[2..].starts_with(|next| matches!(next, ' ' | '\t') || is_ideograph(next)) =>
+        {
+            &text[2..]
         }
-        _ if (1..10).contains(&digits) => spaced(text[digits..].strip_prefix(['.', ')'])?)?,
-        [b'a'..=b'h', b')' | b'.', b' ' | b'\t', ..] => &text[2..],
+        [b'i', b'i' | b'v', ..] => ["ii", "iii", "iv"]
+            .into_iter()
+            .find_map(|numeral| spaced(text.strip_prefix(numeral)?.strip_prefix(['.', ')'])?))?,
         _ => return None,
     };
     let rest = rest.trim_start();
@@ -52,6 +62,28 @@ pub fn list_marker(text: &str) -> Option<Marker> {
         _ => rest,
     };
     Some(Marker { length: text.len() - rest.len(), ordered: digits > 0 })
+}
+
+/// What people type for a bullet, and what a word processor's Symbol font leaves behind.
+fn is_bullet(letter: char) -> bool {
+    "•·●○◦▪▫■□◆◇‣⁃⦁➢➤►–✓✔✅☑☐❌".contains(letter) || matches!(letter, '①'..='⑳' | '\u{f000}'..='\u{f0ff}')
+}
+
+/// `1. `, `1) `, and `1- ` or `1 - ` before a capital, which `3-step` and `10 - 20` lack.
+fn after_item_number(rest: &str) -> Option<&str> {
+    let after_dash = || rest.strip_prefix(' ').unwrap_or(rest).strip_prefix(['-', '–']);
+    match rest.strip_prefix(['.', ')']) {
+        Some(words) => spaced(words),
+        None => after_dash().filter(|words| starts_sentence(words.trim_start_matches([' ', '*']))),
+    }
+}
+
+/// With a capital, but not as an option such as `-DFOO` does.
+fn starts_sentence(text: &str) -> bool {
+    let mut letters = text.chars();
+    letters.next().is_some_and(|first| {
+        is_ideograph(first) || first.is_uppercase() && !letters.next().is_some_and(char::is_uppercase)
+    })
 }
 
 fn spaced(text: &str) -> Option<&str> {
@@ -107,6 +139,12 @@ pub fn is_table_delimiter(text: &str) -> bool {
         && text.contains('-')
 }
 
+/// The `+---+---+` between the rows of Pandoc's grid tables.
+pub fn is_grid_border(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'+', b'-' | b'=' | b':', ..])
+        && text.bytes().all(|byte| b"+-=: ".contains(&byte))
+}
+
 pub fn is_link_definition(text: &str) -> bool {
     let rest = text.strip_prefix('[').and_then(|text| text.split_once(']')?.1.strip_prefix(':'));
     let mut parts = rest.unwrap_or_default().split_whitespace();
@@ -128,6 +166,13 @@ pub fn cells(row: &str) -> Vec<Span> {
         cells.push(start..row.len());
     }
     cells
+}
+
+/// Where each `<tr>` opens.
+pub fn row_starts(html: &str) -> impl Iterator<Item = usize> {
+    let bytes = html.as_bytes();
+    memchr::memchr_iter(b'<', bytes)
+        .filter(|&at| matches!(bytes[at + 1..], [b't' | b'T', b'r' | b'R', b'>' | b' ', ..]))
 }
 
 pub fn html_cells(row: &str) -> Vec<Span> {

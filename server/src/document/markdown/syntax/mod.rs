@@ -3,6 +3,7 @@
 
 mod blocks;
 mod inline;
+mod limits;
 mod line;
 
 pub use blocks::{Block, Blocks, Shape};

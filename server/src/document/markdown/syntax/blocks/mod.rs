@@ -1,7 +1,9 @@
 //! Cuts a source into headings, paragraphs, list items and table rows, and leaves out code and comments.
 
+mod html;
+
+use super::limits;
 use super::line::{self, Margin};
-use crate::document::markdown::tag::WrittenTag;
 use crate::document::{Span, Unreadable};
 
 const MAX_NESTING: usize = 512;
@@ -48,6 +50,7 @@ impl<'a> Blocks<'a> {
         while let Some((start, text)) = scanner.next_line() {
             scanner.scan_line(start, text)?;
         }
+        limits::admit(source, &scanner.found.blocks)?;
         Ok(scanner.found)
     }
 }
@@ -131,6 +134,8 @@ impl<'a> Scanner<'a> {
         } else if let Some(fence) = line::fence(text) {
             self.leave_items(margin.indent);
             self.skip_code(fence, &margin);
+        } else if line::is_grid_border(text) {
+            self.open = if self.open == Open::Table { Open::Table } else { Open::Nothing };
         } else if line::is_table_delimiter(text) {
             self.start_table();
         } else if line::is_rule(text) {
@@ -259,41 +264,6 @@ impl<'a> Scanner<'a> {
             self.push(Shape::Item { ordered: marker.ordered }, span, margin, Open::Text);
         }
         Ok(())
-    }
-
-    /// Returns whether it has dealt with the line.
-    fn html(&mut self, span: Span, margin: &Margin) -> bool {
-        let text = &self.source[span.clone()];
-        let closes = |text: &str, name: &str| text.to_ascii_lowercase().contains(&format!("</{name}>"));
-        let is = |name: &&str| line::after_element(text, name).is_some();
-        if text.starts_with("<!--") {
-            if self.open == Open::Text && WrittenTag::parse(text, &[]).is_some() {
-                return false;
-            } else if text.contains("-->") {
-                self.push(Shape::Paragraph, span, margin, Open::Nothing);
-            } else {
-                self.close_text();
-                self.skip_through(|text| text.contains("-->"));
-            }
-        } else if let Some(name) = ["pre", "script", "style", "textarea"].into_iter().find(is) {
-            self.close_text();
-            if !closes(text, name) {
-                self.skip_through(|text| closes(text, name));
-            }
-        } else if is(&"tr") {
-            let ends = |text: &str| closes(text, "tr") || closes(text, "table");
-            let end =
-                if ends(text) { span.end } else { self.skip_through(ends).unwrap_or(self.source.len()) };
-            let shape = Shape::Row { first: self.open != Open::HtmlTable, html: true };
-            self.push(shape, span.start..end, margin, Open::HtmlTable);
-        } else if ["table", "/table", "ul", "/ul", "ol", "/ol", "p", "div", "/div", "summary"].iter().any(is)
-        {
-            self.open = Open::Nothing;
-            return false;
-        } else {
-            return ["thead", "/thead", "tbody", "/tbody"].iter().any(is);
-        }
-        true
     }
 
     fn text(&mut self, span: Span, margin: &Margin) {

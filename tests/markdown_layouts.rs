@@ -1,0 +1,249 @@
+//! Untidy layouts, the files that are no specification, and the limits.
+
+#[path = "common/markdown.rs"]
+mod markdown;
+
+use markdown::{assert_finds, read, read_named};
+use reqlens::document::markdown::MarkdownReader;
+use reqlens::document::{Gate, Options, Reader};
+
+fn texts(name: &str, source: &str) -> Vec<String> {
+    read_named(name, source).requirements.iter().map(|found| found.text.plain.to_string()).collect()
+}
+
+#[test]
+fn home_made_bullets_make_items() {
+    for bullet in ["1- ", "2 - ", "-", "① ", "✅ ", "✔️ ", "\u{f0b7} ", "ii. ", ":   "] {
+        assert_finds(
+            &format!("## Functional requirements\n{bullet}Sell passes\n{bullet}Refund\n"),
+            &["2 |  | FR | Sell passes", "3 |  | FR | Refund"],
+        );
+    }
+    assert_finds("## 功能需求\na.售票\nb.退票\n", &["2 |  | FR | 售票", "3 |  | FR | 退票"]);
+    assert_finds(
+        "The gate shall take\n10 - 20 riders, and be built with\n-DFAST in\n3-step mode.\n",
+        &["1 |  |  | The gate shall take 10 - 20 riders, and be built with -DFAST in 3-step mode."],
+    );
+}
+
+#[test]
+fn plain_lines_follow_a_line_that_names_their_kind() {
+    assert_finds(
+        "Functional requirements:\nThe gate counts riders.\nClerks refund passes.\n\nNon functional requirements:\nOpening within one second.\n",
+        &[
+            "2 |  | FR | The gate counts riders.",
+            "3 |  | FR | Clerks refund passes.",
+            "6 |  | NFR | Opening within one second.",
+        ],
+    );
+}
+
+#[test]
+fn the_only_text_under_a_class_is_certain_and_other_prose_is_left_to_the_model() {
+    let found = read(
+        "## Non-functional requirements\n### Look and feel\nBlue and white\n### Usability\n- Large buttons\n\nTourists find their way unaided.\n",
+    );
+    let certain: Vec<_> = found.iter().map(|found| (&*found.text.plain, found.certain)).collect();
+    assert_eq!(
+        certain,
+        [("Blue and white", true), ("Large buttons", true), ("Tourists find their way unaided.", false)]
+    );
+}
+
+#[test]
+fn features_are_the_requirements_where_nothing_else_is() {
+    let found = read(
+        "# Ferry PRD\n## In scope\n- Day passes\n- Night fares\n- Seat booking\n- Lost property\n## Out of scope\n- Car decks\n",
+    );
+    assert!(found.len() == 4 && found.iter().all(|found| found.certain));
+}
+
+#[test]
+fn a_paragraph_heads_a_list_of_requirements_and_an_item_with_an_id_takes_its_list_in() {
+    assert_finds(
+        "## Functional requirements\nUsers can:\n- book a seat\n- cancel a booking\n\n### Fares\n- FR-2 Show the fares for:\n  - Adult day passes\n  - Child day passes\n",
+        &[
+            "3 |  | FR | book a seat",
+            "4 |  | FR | cancel a booking",
+            "7 | FR-2 | FR | Show the fares for: Adult day passes; Child day passes",
+        ],
+    );
+}
+
+#[test]
+fn a_title_yields_to_its_description_but_not_to_the_next_id() {
+    assert_finds(
+        "## Functional requirements\n1. **Lost passes** (front desk team)\n   - **Endpoint:** `POST /lost`\n   - **Description:** Blocks a lost pass.\n\n\
+         FR #2 Night fares\n\n- FR-3 Print a receipt\n\n> **FR-4 Refunds**\n>\n> Unused passes are paid back.\n",
+        &[
+            "4 |  | FR | Blocks a lost pass.",
+            "6 | FR #2 | FR | Night fares",
+            "8 | FR-3 | FR | Print a receipt",
+            "12 | FR-4 | FR | Unused passes are paid back.",
+        ],
+    );
+}
+
+#[test]
+fn a_line_with_a_coined_id_heads_the_paragraph_below() {
+    assert_finds(
+        "**PIER-010** *Counting*\n\nThe gate shall count riders.\n",
+        &["3 | PIER-010 |  | The gate shall count riders."],
+    );
+}
+
+#[test]
+fn a_quote_that_is_alone_under_an_id_is_its_text() {
+    assert_finds(
+        "### FR-1 Receipts\n> Each sale gets a receipt.\n",
+        &["2 | FR-1 | FR | Each sale gets a receipt."],
+    );
+}
+
+#[test]
+fn beside_a_functional_section_only_obligations_on_the_system_count() {
+    assert_finds(
+        "## Today\nDeckhands must count by hand. The system must end that.\n## Functional requirements\n- Count riders\n",
+        &["2 |  |  | The system must end that.", "4 |  | FR | Count riders"],
+    );
+}
+
+#[test]
+fn steps_notes_and_lists_of_ids_are_no_requirements() {
+    for use_case in ["**Use case 1: Boarding**", "### UC-1 Boarding"] {
+        assert_finds(
+            &format!(
+                "## Functional requirements\n- Sell day passes\n- AB1, AB2, AB3, AB4\n\n> You should ask the crew first.\n\nFigure 2: the pier seen from above\n\n\
+                 {use_case}\n\n1. Rider taps a pass\n2. Gate turns green\n"
+            ),
+            &["2 |  | FR | Sell day passes"],
+        );
+    }
+}
+
+#[test]
+fn a_table_gives_the_kind_in_any_column_in_its_header_or_in_a_row_of_its_own() {
+    let tables = [
+        "| No | Requirement | F/NF |\n|-|-|-|\n| 1 | Opens in a second | NF |\n",
+        "| No | Non-functional requirement |\n|-|-|\n| 1 | Opens in a second |\n",
+        "| No | Requirement |\n|-|-|\n| | **Non-functional** |\n| 1 | Opens in a second |\n",
+    ];
+    for table in tables {
+        let line = table.lines().count() + 1;
+        assert_finds(
+            &format!("<!-- reqlens: on -->\n{table}"),
+            &[&format!("{line} | 1 | NFR | Opens in a second")],
+        );
+    }
+}
+
+#[test]
+fn a_header_may_open_the_sentence_and_a_feature_is_a_functional_type() {
+    assert_finds(
+        "<!-- reqlens: on -->\n| No | The system shall... | Type |\n|-|-|-|\n| 1 | sell passes | Feature |\n",
+        &["4 | 1 | FR | sell passes"],
+    );
+}
+
+#[test]
+fn exported_tables_are_read() {
+    assert_finds(
+        "+------+------------+\n| ID   | Text       |\n+======+============+\n| FR-1 | Sell passes |\n|      | at the pier |\n+------+------------+\n| FR-2 | Refund them |\n+------+------------+\n",
+        &["4 | FR-1 | FR | Sell passes at the pier", "7 | FR-2 | FR | Refund them"],
+    );
+    assert_finds(
+        "<table><tbody><tr><th>ID</th><th>Text</th></tr><tr><td>FR-1</td><td>Sell passes</td></tr><tr>\n<td>FR-2</td><td>Refund them</td>\n</tr></tbody></table>\n",
+        &["1 | FR-1 | FR | Sell passes", "2 | FR-2 | FR | Refund them"],
+    );
+    assert_finds(
+        "## Requisitos funcionales\n| Número de requisito | RF02 |\n|-|-|\n| Prioridad | Alta |\n\nEl cajero vende los billetes.\n",
+        &["6 | RF02 | FR | El cajero vende los billetes."],
+    );
+}
+
+#[test]
+fn in_a_readme_only_the_chapters_under_a_kind_count() {
+    let readme = "# Ferry\n## Install\n### Requirements\n- A card reader at the pier\n\nThe user must be in the group `ferry`.\n\
+                  ## Project requirements\n### Functional\n- Sell passes\n- Refund passes\n### Non-functional\n- Opens in a second\n## Team\n- Two deckhands\n- One captain\n";
+    let expected = ["Sell passes", "Refund passes", "Opens in a second"];
+    assert_eq!(texts("README.md", readme), expected);
+    let numbered = readme
+        .replace("### Functional\n- ", "- HLR-1: ")
+        .replace("- Refund", "- HLR-2: Refund")
+        .replace("### Non-functional\n- ", "- HLR-3: ");
+    assert_eq!(texts("README.md", &numbered), expected);
+    assert_eq!(texts("README.md", &readme.replace("second", "second [NFR?: performance]")), expected);
+}
+
+#[test]
+fn obligations_among_the_sections_of_a_guide_make_no_specification() {
+    let record = "# Use one queue\n## Gates\nThe service must keep its order. Riders must not wait.\n## Consequences\nWorkers must share it.\n";
+    assert!(texts("0004.md", record).is_empty());
+    assert_eq!(texts("0004.md", &record.replace("Consequences", "Workers")).len(), 3);
+}
+
+#[test]
+fn a_source_that_is_cut_too_fine_is_refused() {
+    let sources = [
+        ("- a\n".repeat(1_000_001), "1000000 lines"),
+        ("a\r".repeat(1_000_001), "1000000 lines"),
+        ("|a".repeat(2_000_001), "table cells"),
+        ("A. ".repeat(2_000_001), "sentences"),
+        ("a<li>".repeat(2_000_001), "sentences"),
+        ("[".repeat(2_000_001), "markup"),
+    ];
+    for (source, limit) in sources {
+        let refusal = MarkdownReader::default().read(&source, &Options::default()).unwrap_err();
+        assert!(refusal.cause.contains(limit), "{}", refusal.cause);
+    }
+}
+
+#[test]
+fn other_kinds_of_document_draw_nothing_and_say_why() {
+    let others = [
+        (
+            "README.md",
+            "# Ferry\nSells passes.\n## Features\n- Quick sales at the pier\n## Requirements\n- Python 3.12 or later\n\nThe user must be in the group `ferry`.\n",
+        ),
+        ("CHANGELOG.md", "# Changelog\n## 1.1\n- FR-1: The gate shall open.\n"),
+        (
+            "terms.md",
+            "The licensee shall keep this notice.\n\nNo warranty is given, and the licensor shall not be liable.\n",
+        ),
+        ("requirements.md", "# Requirements\n- Ubuntu 24.04\n- Docker\n- 4 GB of RAM\n- Node 20 or later\n"),
+        ("setup.md", "# First steps\nYou must sign in first. Then you should pick a route.\n"),
+        ("links.md", "# Other languages\n- Timetable\n- Horaires [FR]\n- Fahrplan\n- Horarios\n"),
+        ("", ""),
+    ];
+    for (name, source) in others {
+        let document = read_named(name, source);
+        assert!(document.requirements.is_empty() && document.remark.is_some(), "{name}");
+    }
+}
+
+#[test]
+fn the_settings_and_the_switches_override_the_gate() {
+    let notes = "# Notes for the pier\n## Gates\n- Count each passenger\n";
+    assert!(read(notes).is_empty());
+    let included =
+        MarkdownReader::default().read(notes, &Options { gate: Gate::Open, ..Options::default() }).unwrap();
+    assert_eq!(included.requirements.len(), 1);
+    assert_eq!(read_named("README.md", &format!("<!-- reqlens: on -->\n{notes}")).requirements.len(), 1);
+    assert_finds(
+        "The gate shall open.\n<!-- reqlens: off -->\nThe gate shall sing.\n\n<!-- REQLENS: ON -->\nThe gate shall shut.\n",
+        &["1 |  |  | The gate shall open.", "6 |  |  | The gate shall shut."],
+    );
+}
+
+#[test]
+fn nesting_past_the_limit_is_refused() {
+    let nested = |depth: usize| {
+        (0..depth).map(|level| format!("{}- The gate shall open.\n", "  ".repeat(level))).collect::<String>()
+    };
+    assert_eq!(read(&nested(512)).len(), 512);
+    for source in [nested(513), "> ".repeat(513), "- ".repeat(513) + "x"] {
+        assert!(
+            MarkdownReader::default().read(&source, &Options::default()).unwrap_err().cause.contains("512")
+        );
+    }
+}
