@@ -162,6 +162,7 @@ pub fn by_class(sets: &Sets, predict: Predict) -> Vec<Figure> {
         .map(|category| of_class(category.name(), |case| case.0.field("kind") != Some("none"), categories));
     of_categories
         .chain(Subtype::ALL.map(|subtype| of_class(subtype.name(), |case| is_functional(case.0), subtypes)))
+        .filter(|figure| figure.rows > 0)
         .collect()
 }
 
