@@ -132,6 +132,7 @@ fn a_sheet_without_a_clear_header_or_any_class_is_refused() {
     for (sheet, cause) in [
         ("a,b\n1,2\n", "no row names the columns"),
         ("id,kind\nFR-1,\n", "no row below the header"),
+        ("id,kind,note\nFR-1,NFR,\"5 inch\nFR-2,FR,\n", "line 2: a cell opens a quote"),
         ("id,kind,Kind\n", "two columns named `kind`"),
     ] {
         let (output, _) = tag_from(&project(), sheet);

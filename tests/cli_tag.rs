@@ -58,6 +58,16 @@ fn a_diff_or_a_copy_leaves_the_original() {
     assert_eq!(project.read("spec.md"), SPEC);
 }
 
+#[test]
+fn a_copy_never_replaces_another_sort_of_input() {
+    let project = Project::with(&[("spec.md", SPEC)]);
+    for name in ["reqlens.toml", "review.csv", "export.reqif"] {
+        project.write(name, "");
+        assert_eq!(project.run(&["tag", "spec.md", "-o", name]).code, 2);
+        assert_eq!(project.read(name), "");
+    }
+}
+
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{PermissionsExt, symlink};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use super::archive::{self, Member, is_archive};
-use super::{Encoding, replace_with};
+use super::{Encoding, ensure_no_input, replace_with};
 use crate::document::{Edit, Format, edited_pieces};
 
 /// A file as it was read, able to write itself back.
@@ -53,6 +53,9 @@ impl SourceFile {
 
     /// Writes the file to `target` with these edits to each part.
     pub fn write(&self, target: &Path, edits: &[Vec<Edit>]) -> Result<()> {
+        if (Format::of(target), is_archive(target)) != (Some(self.format), is_archive(&self.path)) {
+            ensure_no_input(target)?;
+        }
         let parts = self.parts.iter().zip(edits);
         let changed: Vec<_> = parts.clone().filter(|(_, edits)| !edits.is_empty()).collect();
         ensure!(

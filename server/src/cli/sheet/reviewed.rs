@@ -1,5 +1,7 @@
 //! A sheet as a spreadsheet has saved it.
 
+use std::io::Read;
+
 use anyhow::{Result, bail, ensure};
 use csv::StringRecord;
 use reqlens_learning::Example;
@@ -13,6 +15,8 @@ use crate::language::class_of;
 use crate::positions::{Lines, Unit};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
+/// A last row that no text can hold. A quote that is left open takes it in, with all the rows before it.
+const END: &str = "\n\0";
 const READ_COLUMNS: [&str; 9] =
     ["file", "entry", "line", "id", "text", "kind", "categories", "subtype", "labels"];
 
@@ -37,25 +41,35 @@ pub fn rows(sheet: &str) -> Result<Vec<ReviewedRow>> {
     let lines = Lines::new(sheet, Unit::Character);
     for separator in SEPARATORS {
         let mut builder = csv::ReaderBuilder::new();
-        let reader =
-            builder.delimiter(separator).has_headers(false).flexible(true).from_reader(sheet.as_bytes());
+        let reader = builder
+            .delimiter(separator)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(sheet.as_bytes().chain(END.as_bytes()));
         let mut records = reader.into_records().flatten();
         let Some(header) = records.find(is_header) else { continue };
         for name in READ_COLUMNS {
             ensure!(places(&header, name).count() <= 1, "there are two columns named `{name}`");
         }
         let columns = READ_COLUMNS.map(|name| places(&header, name).next());
-        let rows = records.filter(|record| !is_header(record)).map(|record| {
-            let [file, entry, line, id, text, kind, categories, subtype, labels] =
-                columns.map(|column| plain(column.and_then(|column| record.get(column)).unwrap_or_default()));
-            let start = record.position().map_or(0, |position| position.byte() as usize);
-            let start = sheet.len() - sheet[start..].trim_start_matches(['\r', '\n']).len();
-            let (sheet_line, line) = (lines.shown(start).0, line.parse().ok());
-            ReviewedRow { sheet_line, file, entry, line, id, text, kind, categories, subtype, labels }
-        });
-        return at_most_rows(rows.filter(|row| {
+        let mut left_open = None;
+        let rows =
+            records.filter(|record| !is_header(record) && *record != vec![END.trim_start()]).map(|record| {
+                let [file, entry, line, id, text, kind, categories, subtype, labels] = columns
+                    .map(|column| plain(column.and_then(|column| record.get(column)).unwrap_or_default()));
+                let start = record.position().map_or(0, |position| position.byte() as usize);
+                let start = sheet.len() - sheet[start..].trim_start_matches(['\r', '\n']).len();
+                let (sheet_line, line) = (lines.shown(start).0, line.parse().ok());
+                left_open = record.as_slice().ends_with(END).then_some(sheet_line);
+                ReviewedRow { sheet_line, file, entry, line, id, text, kind, categories, subtype, labels }
+            });
+        let rows = at_most_rows(rows.filter(|row| {
             [&row.kind, &row.categories, &row.subtype, &row.labels].iter().any(|cell| !cell.is_empty())
         }));
+        if let Some(line) = left_open {
+            bail!("line {line}: a cell opens a quote that is never closed");
+        }
+        return rows;
     }
     bail!(
         "no row names the columns `kind` or `labels`, and `id` or `text`, as `classify --format csv` writes them"
