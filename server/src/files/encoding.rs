@@ -48,11 +48,16 @@ impl Encoding {
             Err(error) => error.into_bytes(),
         };
         let mut decoder = self.0.new_decoder_without_bom_handling();
-        let mut text = String::with_capacity(
-            decoder.max_utf8_buffer_length_without_replacement(bytes.len()).unwrap_or(0),
-        );
-        let whole = decoder.decode_to_string_without_replacement(&bytes, &mut text, true).0
-            == DecoderResult::InputEmpty;
+        let (mut text, mut rest) = (String::new(), &bytes[..]);
+        // Room for the worst case, all at once, would be three times the file.
+        let whole = loop {
+            text.reserve_exact(rest.len() + 2 * size_of::<char>());
+            match decoder.decode_to_string_without_replacement(rest, &mut text, true) {
+                (DecoderResult::OutputFull, read) => rest = &rest[read..],
+                (result, _) => break result == DecoderResult::InputEmpty,
+            }
+        };
+        drop(bytes);
         // A NUL is valid, but means a binary file, or UTF-16 without its mark.
         match text.find('\0').or((!whole).then_some(text.len())) {
             None => Ok(text),

@@ -10,11 +10,13 @@ use super::object::Object;
 use super::roles::Roles;
 use super::schema::Schema;
 use super::write::OWN_ID_PREFIX;
-use super::xml::{Cursor, Element, Parsed, admit, broken, check_characters, shortened};
+use super::xml::{Cursor, Element, Parsed, admit_up_to, broken, check_characters, shortened};
 use crate::document::{Options, Span};
 
 /// A run of text costs more to keep than its shortest spelling, so their number has a limit of its own.
 const MOST_RUNS: usize = 32_000_000;
+/// So many objects with a type and a text do not fit in the limit on size.
+const MOST_OBJECTS: usize = 2_000_000;
 
 pub struct Contents {
     pub schema: Schema,
@@ -133,7 +135,7 @@ impl<'a> Scan<'a> {
 
     fn add(&mut self, object: &Object) -> Parsed<()> {
         let start = object.element.span.start;
-        admit(self.entries.len(), "objects", start)?;
+        admit_up_to(MOST_OBJECTS, self.entries.len() + 1, "objects", start)?;
         let roles = self.roles.get_or_insert_with(|| Roles::new(&self.schema, self.options));
         // Roles from before a late definition do not cover it. Such objects are read again in the end.
         let (no_schema, no_roles) = Default::default();
@@ -142,9 +144,7 @@ impl<'a> Scan<'a> {
         let entry =
             Entry::new(object, Context { source: self.source, schema, roles, options: self.options })?;
         self.runs += entry.text.as_ref().map_or(0, |text| text.pieces.len());
-        if self.runs > MOST_RUNS {
-            return broken(start, format!("more than the limit of {MOST_RUNS} runs of text"));
-        }
+        admit_up_to(MOST_RUNS, self.runs, "runs of text", start)?;
         self.entries.push(entry);
         Ok(())
     }
@@ -152,7 +152,7 @@ impl<'a> Scan<'a> {
     /// The cursor's limit on nesting bounds the recursion.
     fn branch(&mut self, cursor: &mut Cursor<'a>, head: &Element, depth: usize) -> Parsed<()> {
         let index = self.nodes.len();
-        admit(index, "places in the hierarchy", head.tag.start)?;
+        admit_up_to(MOST_OBJECTS, index + 1, "places in the hierarchy", head.tag.start)?;
         self.nodes.push((Node { entry: None, depth, in_table: head.is_set("IS-TABLE-INTERNAL") }, None));
         cursor.children(head, |cursor, child| {
             match child.name {

@@ -22,11 +22,11 @@ pub fn broken<T>(offset: usize, cause: impl Into<String>) -> Parsed<T> {
 
 /// Refuses one more of something when there are too many already.
 pub fn admit(count: usize, things: &str, offset: usize) -> Parsed<()> {
-    if count < MOST_OF_A_KIND {
-        Ok(())
-    } else {
-        broken(offset, format!("more than the limit of {MOST_OF_A_KIND} {things}"))
-    }
+    admit_up_to(MOST_OF_A_KIND, count + 1, things, offset)
+}
+
+pub fn admit_up_to(limit: usize, total: usize, things: &str, offset: usize) -> Parsed<()> {
+    if total <= limit { Ok(()) } else { broken(offset, format!("more than the limit of {limit} {things}")) }
 }
 
 /// A stretch of the source as it is written.
