@@ -28,7 +28,6 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help="growth, reqif, vale, editing or throughput; all by default")
     arguments = parser.parse_args()
     reqlens, shared = arguments.reqlens.resolve(), arguments.shared.resolve()
-    # Real requirements that the model has never learned from.
     texts = list(dict.fromkeys(texts_of(shared / "data" / "fr-nfr.jsonl")))
     random.Random(0).shuffle(texts)
     parts: dict[str, Callable[[Path], None]] = {
