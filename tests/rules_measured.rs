@@ -53,8 +53,7 @@ fn share(part: usize, whole: usize) -> f64 {
 /// What each value of the rule's threshold would give, for choosing it after a change of model.
 fn print_thresholds(rows: &[Row]) {
     let predictions = Model::embedded().predict(&rows.iter().map(|row| &row.text).collect::<Vec<_>>());
-    let mut warnable: Vec<_> = rows.iter().zip(&predictions).collect();
-    warnable.retain(|(_, prediction)| prediction.class().details().next() != Some("operational"));
+    let warnable: Vec<_> = rows.iter().zip(&predictions).collect();
     for percent in 80..97 {
         let sure = warnable
             .iter()

@@ -12,8 +12,7 @@ pub static RULE: Rule = Rule {
     summary: "A requirement is filed under one kind, and surely reads as the other.",
     explanation: "A quality that is filed among the features gets no quality test, and a feature filed among the \
         qualities is missed in planning. Move the requirement, or confirm its place with a tag: a confirmed tag is \
-        never questioned. In a file that files everything under one kind, this is only a hint. So it is for a requirement \
-        that reads as `operational`, where the line between the kinds is least sharp.",
+        never questioned. In a file that files everything under one kind, this is only a hint.",
     check: Check::Document(check),
 };
 
@@ -21,6 +20,7 @@ fn check(review: &Review) -> Vec<Finding> {
     let filed = || review.items.iter().filter_map(|item| item.requirement.declared.as_ref());
     let has_both_kinds =
         Kind::ALL.into_iter().all(|kind| filed().any(|declared| declared.class.kind == kind));
+    let severity = if has_both_kinds { RULE.severity } else { Severity::Hint };
     let findings = review.items.iter().enumerate().filter_map(|(index, item)| {
         let declared = item.declared().filter(|declared| declared.source != Source::Tag)?;
         let prediction = &item.prediction;
@@ -30,10 +30,6 @@ fn check(review: &Review) -> Vec<Finding> {
             let details = class.details().collect::<Vec<_>>().join(", ");
             let message =
                 format!("Its {filer} says {filed}, but it reads as {} ({details})", class.kind.name());
-            // Between a mandated interface and one exchange over it, authors draw the line in many places.
-            let is_arguable =
-                class.kind == Kind::NonFunctional && class.details().next() == Some("operational");
-            let severity = if has_both_kinds && !is_arguable { RULE.severity } else { Severity::Hint };
             Finding { severity, ..RULE.finding(index, item.requirement.span.clone(), message) }
         })
     });
