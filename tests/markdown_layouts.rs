@@ -247,3 +247,9 @@ fn nesting_past_the_limit_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_word_in_angle_brackets_is_text_and_an_element_is_not() {
+    let source = "- FR-1: The gate shall greet <rider name> for <u>up to</u> <TBD> seconds.\n";
+    assert_eq!(texts("spec.md", source), ["The gate shall greet <rider name> for up to <TBD> seconds."]);
+}

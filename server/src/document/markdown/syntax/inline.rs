@@ -97,6 +97,9 @@ impl Inline {
                     }
                 }
                 Event::Code(_) => self.code(&line[range], span, block),
+                Event::InlineHtml(html) if !self.plain.is_empty() && is_blank_to_fill(&html) => {
+                    self.write(&line[range], span.start, block);
+                }
                 Event::InlineHtml(html) => self.html(&html, span.start, vocabulary),
                 Event::Start(Tag::Link { dest_url, .. }) => {
                     in_page = dest_url.starts_with('#');
@@ -263,4 +266,14 @@ fn bracket_tag(block: &str, rest: Span, vocabulary: &Vocabulary) -> Option<Writt
     let tag = WrittenTag::parse(text, &vocabulary.categories)?;
     let (written, after) = text.split_at(tag.span.end);
     (stands_apart(before, written, after) && !vocabulary.is_link(written)).then(|| tag.moved(rest.start))
+}
+
+/// `<TBD>` and `<user name>` are HTML to CommonMark, but words to their author.
+fn is_blank_to_fill(html: &str) -> bool {
+    const ELEMENTS: &str = "a abbr b big blockquote br center cite code dd del details dfn div dl dt em font h1 h2 h3 h4 \
+        h5 h6 hr i img ins kbd li mark nobr ol p pre q s samp small span strike strong sub summary sup table tbody td \
+        tfoot th thead tr tt u ul var wbr";
+    let name = html[1..].split([' ', '>']).next().unwrap_or_default();
+    !html.contains(['/', '=', '!', '?'])
+        && !ELEMENTS.split(' ').any(|element| element.eq_ignore_ascii_case(name))
 }
