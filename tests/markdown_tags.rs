@@ -32,6 +32,8 @@ fn a_tag_follows_the_last_word() {
         "- FR-1: The gate shall accept: [FR]\n  - coins\n  - cards\n",
         "## FR-1 The gate shall open [FR] ##\n",
         "The gate shall open. <!-- FR --> It is quick. It shall\nshut too. <!-- FR -->\n",
+        "It drops <!-- marks. The gate shall open. [FR] It shall shut too. [FR]\n",
+        "The gate shall drop <!DOCTYPE lines. [FR] It shall shut too. [FR]\n",
         "闸机必须打开。<!-- FR -->系统必须记录。 <!-- FR -->",
         "- The gate shall open. <!-- FR -->\n\n[fr]: https://example.org/fr\n",
     ];

@@ -236,3 +236,12 @@ fn a_tag_on_a_stem_does_not_make_requirements_of_its_items() {
     let remark = after(&export.xml(), "", &["--remove"]).0.run(&["classify", "a.reqif"]).stderr;
     assert!(remark.contains("1 requirement, 1 left to the model"), "{remark}");
 }
+
+#[test]
+fn an_identifier_with_a_line_break_is_referred_to_as_it_is() {
+    let xml = tagged(&Export::lift().xml()).replace("_reqlens-status-of", "_reqlens-status\nof");
+    let project = Project::with(&[("a.reqif", &xml), ("all.csv", "id,kind\n2,FR\n3,NFR\n")]);
+    assert_eq!(project.run(&["tag", "--from", "all.csv"]).code, 0);
+    assert_eq!(project.read("a.reqif").matches(">_reqlens-status&#10;of").count(), 2);
+    assert_eq!(column(&project.json(&["classify"]), "/tag/confirmed"), json!([true, true]));
+}

@@ -24,7 +24,7 @@ pub(super) fn retag(
         Some(tag) if source[tag.span.clone()].starts_with('[') => (tag.span.clone(), TagStyle::Brackets),
         Some(tag) => (tag.span.clone(), TagStyle::Comment),
         // A comment would close the one that the text leaves open.
-        None if leaves_comment_open(&source[span.start..*anchor]) => (*anchor..*anchor, TagStyle::Brackets),
+        None if leaves_comment_open(source, span.start..*anchor) => (*anchor..*anchor, TagStyle::Brackets),
         None => (*anchor..*anchor, style),
     };
     let (before, after) = (&source[..place.start], &source[place.end..]);
@@ -40,8 +40,15 @@ pub(super) fn retag(
     })
 }
 
-fn leaves_comment_open(text: &str) -> bool {
-    text.rsplit_once("<!--").is_some_and(|(_, rest)| !rest.contains("-->") && !rest.contains('`'))
+/// `<!--` or `<!DOCTYPE` without its end, in the text or shortly before it in its paragraph.
+fn leaves_comment_open(source: &str, text: Span) -> bool {
+    const LOOK_BACK: usize = 1000;
+    let near = &source[source.floor_char_boundary(text.start.saturating_sub(LOOK_BACK))..text.end];
+    let paragraph =
+        ["\n\n", "\n\r\n", "\r\r"].iter().fold(near, |near, gap| near.rsplit(gap).next().unwrap_or(near));
+    [("<!--", "-->"), ("<!", ">")].iter().any(|(opening, end)| {
+        paragraph.rsplit_once(opening).is_some_and(|(_, rest)| !rest.contains(end) && !rest.contains('`'))
+    })
 }
 
 pub(super) fn silence(source: &str, requirement: &Requirement, rule: &str) -> Edit {

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use quick_xml::escape::escape;
 use reqlens_runtime::Category;
 
 use super::OWN_ID_PREFIX;
-use super::editor::Editor;
+use super::editor::{Editor, escape};
 use crate::document::Options;
 use crate::document::reqif::contents::Contents;
 use crate::document::reqif::roles::Role;

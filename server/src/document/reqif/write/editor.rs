@@ -90,6 +90,11 @@ impl<'a> Editor<'a> {
     }
 }
 
+/// A line feed or a tab in a name must not be taken for layout.
+pub fn escape(text: &str) -> String {
+    quick_xml::escape::escape(text).replace('\n', "&#10;").replace('\t', "&#9;")
+}
+
 fn laid_out(xml: &str, prefix: &str, line_start: &str) -> String {
     let step = if line_start.is_empty() {
         ""

@@ -6,8 +6,7 @@ mod editor;
 use std::collections::BTreeSet;
 
 use definitions::{Definitions, drop_unused};
-use editor::Editor;
-use quick_xml::escape::escape;
+use editor::{Editor, escape};
 use reqlens_runtime::{Class, Kind};
 
 use super::contents::Contents;
