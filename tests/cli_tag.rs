@@ -45,6 +45,24 @@ fn a_suggestion_is_refreshed_and_a_confirmed_tag_is_kept() {
 }
 
 #[test]
+fn a_wrapped_sentence_that_ends_in_a_lone_number_stays_whole() {
+    for number in ["2", "30.", "1.", "2.5", "3)"] {
+        let spec = format!(
+            "# Requirements\n\n- NFR-1: The gate shall speak version\n  {number}\n\nThe dock shall speak version\n{number}\n"
+        );
+        let project = Project::with(&[("spec.md", &spec)]);
+        let texts = json!(["gate", "dock"].map(|part| format!("The {part} shall speak version {number}")));
+        assert_eq!(column(&project.json(&["classify"]), "/text"), texts);
+        project.run(&["tag"]);
+        let tagged = project.json(&["classify"]);
+        assert_eq!(column(&tagged, "/text"), texts);
+        assert_eq!(column(&tagged, "/tag/confirmed"), json!([false, false]));
+        project.run(&["tag", "--remove"]);
+        assert_eq!(project.read("spec.md"), spec);
+    }
+}
+
+#[test]
 fn a_diff_or_a_copy_leaves_the_original() {
     let project = Project::with(&[("spec.md", SPEC), ("reqlens.toml", "tag-style = 'comment'")]);
     let diff = project.run(&["tag", "--diff"]).stdout;
@@ -82,6 +100,14 @@ mod unix {
         assert_eq!(project.run(&["tag", "link.md", "real.md"]).code, 0);
         assert!(project.path("link.md").is_symlink() && project.read("real.md").contains("[NFR?"));
         assert_eq!(project.path("real.md").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn a_file_that_standard_output_leads_to_is_not_replaced() {
+        let project = Project::with(&[("spec.md", SPEC), ("log", "earlier")]);
+        let log = std::fs::File::options().append(true).open(project.path("log")).unwrap();
+        let output = project.command(&["tag", "spec.md", "-o", "/dev/stdout"]).stdout(log).output().unwrap();
+        assert_eq!((output.status.code(), project.read("log").as_str()), (Some(2), "earlier"));
     }
 
     #[test]

@@ -94,7 +94,7 @@ export class Workbench {
   }
 
   async screenshot(name: string): Promise<void> {
-    await this.page.screenshot({ path: `out/screenshots/${name}.png` });
+    await this.page.screenshot({ path: `out/screenshots/${name}.png`, animations: "disabled" });
   }
 }
 

@@ -65,6 +65,11 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 fn replace_with(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    // These lead to whatever file the shell has opened, and replacing it would lose what `>>` was to keep.
+    let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|stream| path.starts_with(stream));
+    ensure!(!is_stream, "not a regular file");
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     if let Ok(existing) = target.metadata() {
         ensure!(existing.is_file(), "not a regular file");

@@ -1,6 +1,7 @@
 //! Writes tags and silencing comments.
 
 use super::directive::{Directive, PREFIX};
+use super::syntax::is_in_number;
 use super::tag::{Vocabulary, format_tag, stands_apart};
 use crate::document::{Edit, Requirement, Retag, Span, TagStyle};
 
@@ -74,7 +75,14 @@ fn insertion(source: &str, at: usize, written: String) -> Edit {
     let needs_space = written.starts_with('[') && !source[at..].starts_with(char::is_alphanumeric)
         || !is_glued
         || source[..at].ends_with('\\');
-    Edit { span: at..at, replacement: if needs_space { format!(" {written}") } else { written } }
+    // After a number that is alone on its line, a space would make the line a numbered item.
+    let before_number = source[..at].trim_end_matches(is_in_number);
+    let follows_lone_number =
+        before_number.len() < at && before_number.trim_end_matches([' ', '\t', '>']).ends_with(['\n', '\r']);
+    Edit {
+        span: at..at,
+        replacement: if needs_space && !follows_lone_number { format!(" {written}") } else { written },
+    }
 }
 
 /// A tag with the space that sets it off, or with its line if it is alone there.

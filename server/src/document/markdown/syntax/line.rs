@@ -64,6 +64,11 @@ pub fn list_marker(text: &str) -> Option<Marker> {
     Some(Marker { length: text.len() - rest.len(), ordered: digits > 0 })
 }
 
+/// What the number of an item is made of.
+pub fn is_in_number(letter: char) -> bool {
+    matches!(letter, '0'..='9' | '.' | ')')
+}
+
 /// What people type for a bullet, and what a word processor's Symbol font leaves behind.
 fn is_bullet(letter: char) -> bool {
     "•·●○◦▪▫■□◆◇‣⁃⦁➢➤►–✓✔✅☑☐❌".contains(letter) || matches!(letter, '①'..='⑳' | '\u{f000}'..='\u{f0ff}')

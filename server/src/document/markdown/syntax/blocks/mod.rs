@@ -142,7 +142,8 @@ impl<'a> Scanner<'a> {
             self.rule(text, &margin);
         } else if let Some((level, words)) = line::heading(text) {
             self.heading(level, span.start + words.start..span.start + words.end, &margin);
-        } else if let Some(marker) = line::list_marker(text) {
+        } else if let Some(marker) = line::list_marker(text).filter(|_| !self.ends_a_sentence(text, &margin))
+        {
             self.item(marker, span, &margin)?;
         } else if text.starts_with('|') || self.open == Open::Table && text.contains('|') {
             self.leave_items(margin.indent);
@@ -156,6 +157,13 @@ impl<'a> Scanner<'a> {
             self.text(span, &margin);
         }
         Ok(())
+    }
+
+    /// A wrapped sentence may end in a line such as `30.`, which is no item unless it continues a numbered list.
+    fn ends_a_sentence(&self, text: &str, margin: &Margin) -> bool {
+        self.open == Open::Text
+            && text.trim_end().chars().all(line::is_in_number)
+            && !self.items.iter().any(|item| item.ordered && margin.indent < item.indent + 2)
     }
 
     fn close_text(&mut self) {
