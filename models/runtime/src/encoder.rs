@@ -166,12 +166,11 @@ impl Products {
         let sums = &mut self.sums[..out.len()];
         let rows =
             Matrix::from_data([self.scales.len(), self.rows.len() / self.scales.len()], self.rows.as_slice());
-        let options = GemmOptions {
-            a_quant: Some(QuantParams { zero_point: &self.zero_points }),
-            ..Default::default()
-        };
+        // Left to the product, the rows would be packed again for each thread's share of the columns.
+        let quantisation = QuantParams { zero_point: &self.zero_points };
+        let rows = self.gemm.prepack_a_quantized(rows, quantisation).expect("each row has a zero point");
         self.gemm
-            .gemm(sums, GemmInputA::Unpacked(rows), GemmInputB::Packed(&packed.matrix), options)
+            .gemm(sums, GemmInputA::Packed(&rows), GemmInputB::Packed(&packed.matrix), GemmOptions::default())
             .expect("the model file's shapes were checked");
         let rows = out.chunks_exact_mut(bias.len()).zip(sums.chunks_exact(bias.len())).zip(&self.scales);
         vectorised(
