@@ -1,9 +1,8 @@
 """Whole runs of the command line: beside Vale, and on ten times the input."""
 
-import os
 import shutil
 import subprocess
-import time
+import sys
 from pathlib import Path
 
 import documents
@@ -16,6 +15,13 @@ WORD_LISTS = {
 }
 COPIES_OF_ORDINARY_FILES = 20
 SIZES = (10_000, 100_000)
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code not in (0, 1))
+"""
 
 
 def beside_vale(reqlens: Path, texts: list[str], ordinary: Path, scratch: Path) -> None:
@@ -46,9 +52,7 @@ def growth(reqlens: Path, texts: list[str], scratch: Path) -> None:
 
 
 def seconds_and_megabytes(command: list[str], folder: Path) -> tuple[float, float]:
-    start = time.perf_counter()
-    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    """A child's peak memory starts at its parent's size, so a small process of its own launches it."""
+    launcher = [sys.executable, "-S", "-c", LAUNCHER, *command]
+    seconds, kilobytes = subprocess.check_output(launcher, cwd=folder).split()
+    return float(seconds), int(kilobytes) / 1024

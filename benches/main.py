@@ -9,16 +9,10 @@ from pathlib import Path
 import editing
 import linting
 import reqif
+import throughput
 from common import texts_of
 
 SENTENCES_FOR_THROUGHPUT = 5000
-
-
-def throughput(reqlens: Path, texts: list[str], scratch: Path) -> None:
-    # Imported late: its libraries would count towards the peak memory of every child process.
-    import throughput
-
-    throughput.measure(reqlens, texts[:SENTENCES_FOR_THROUGHPUT], scratch)
 
 
 def main() -> None:
@@ -35,7 +29,7 @@ def main() -> None:
         "reqif": lambda scratch: reqif.measure(reqlens, shared / "samples/reqif", scratch),
         "vale": lambda scratch: linting.beside_vale(reqlens, texts, shared / "samples/markdown/nonspec", scratch),
         "editing": lambda scratch: editing.measure(reqlens, texts, scratch),
-        "throughput": lambda scratch: throughput(reqlens, texts, scratch),
+        "throughput": lambda scratch: throughput.measure(reqlens, texts[:SENTENCES_FOR_THROUGHPUT], scratch),
     }
     print("| what | reqlens | beside | ratio |\n|---|---|---|---|")
     for name in arguments.parts or parts:
