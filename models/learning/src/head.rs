@@ -1,6 +1,6 @@
 //! Every output of the model as a question of yes or no, so that one solver fits them all.
 
-use reqlens_runtime::{Category, Kind, Logits, Model, Prediction, Subtype, outputs};
+use reqlens_runtime::{Category, Kind, Logits, Model, Prediction, Subtype, outputs, sigmoid};
 
 use crate::Example;
 
@@ -82,10 +82,6 @@ pub fn corrected<'a>(shipped: &Logits, changes: impl Iterator<Item = (&'a Head, 
 
 fn slope() -> f32 {
     Model::embedded().header().calibration.slope
-}
-
-pub fn sigmoid(odds: f32) -> f32 {
-    1.0 / (1.0 + (-odds).exp())
 }
 
 /// The log loss of these log odds when the answer is no.

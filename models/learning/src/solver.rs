@@ -7,8 +7,7 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use reqlens_runtime::kernels::add_scaled;
-
-use crate::head::sigmoid;
+use reqlens_runtime::sigmoid;
 
 const MOST_PASSES: usize = 60;
 const MOST_NEWTON_STEPS: usize = 20;

@@ -137,7 +137,9 @@ fn ranked<T>(scored: impl Iterator<Item = (T, f32)>) -> Vec<(T, f32)> {
     scored
 }
 
-fn sigmoid(logit: f32) -> f32 {
+/// From log odds to a probability.
+#[inline]
+pub fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 

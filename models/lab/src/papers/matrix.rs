@@ -75,10 +75,6 @@ pub fn best(values: &[f32]) -> usize {
     (0..values.len()).rev().max_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap_or(0)
 }
 
-pub fn sigmoid(value: f32) -> f32 {
-    1.0 / (1.0 + (-value).exp())
-}
-
 /// Turns logits into probabilities, and returns the logarithm of the sum of their exponentials.
 pub fn softmax(values: &mut [f32]) -> f32 {
     let greatest = values.iter().copied().fold(f32::MIN, f32::max);

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use reqlens_runtime::kernels::vectorised;
+use reqlens_runtime::sigmoid;
 use serde::{Deserialize, Serialize};
 
 use super::lbfgs::{dot, minimise};
 use super::{Classifier, Problem};
-use crate::papers::matrix::{Features, Matrix, sigmoid, softmax};
+use crate::papers::matrix::{Features, Matrix, softmax};
 use crate::papers::pipeline::Part;
 use crate::papers::task::Task;
 

@@ -16,9 +16,10 @@ mod tree;
 use anyhow::Result;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
+use reqlens_runtime::sigmoid;
 use serde::{Deserialize, Serialize};
 
-use super::matrix::{Features, Matrix, normalise, sigmoid};
+use super::matrix::{Features, Matrix, normalise};
 use super::pipeline::Part;
 
 pub type FitClassifier = fn(&Part, Problem) -> Result<Classifier>;

@@ -3,11 +3,12 @@
 use std::cell::OnceCell;
 
 use anyhow::Result;
+use reqlens_runtime::sigmoid;
 use serde::{Deserialize, Serialize};
 
 use super::neighbours::Index;
 use super::{Classifier, Problem};
-use crate::papers::matrix::{Features, sigmoid, squared_length};
+use crate::papers::matrix::{Features, squared_length};
 use crate::papers::pipeline::Part;
 
 const TOLERANCE: f32 = 1e-3;
