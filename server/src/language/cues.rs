@@ -2,69 +2,48 @@
 
 use std::sync::LazyLock;
 
-use super::lexicon::{Lexicon, Lists, fold, is_ideograph};
+use super::lexicon::{Lexicon, Lists, fold, is_ideograph, lists};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cue {
-    /// The modal verb that hardly occurs outside specifications and contracts.
-    Shall,
-    Obligation,
-    /// Can, will, allows: common in requirements, and everywhere else.
-    Ability,
-    /// A system or its user.
-    Subject,
-    /// The reader is spoken to, as in a guide.
-    Reader,
-    /// The words of licences and of a project's governance.
-    Legal,
-    /// The words of installation notes.
-    Setup,
-    /// The document speaks of itself.
-    Meta,
-    /// Words with which a paragraph introduces what follows.
-    Signpost,
-    StoryRole,
-    StoryWish,
-    StoryBenefit,
-    /// The first word of a test scenario.
-    Given,
-    /// The first word of a condition.
-    When,
-    /// A word that carries a sentence on.
-    Conjunction,
-    Placeholder,
-    Abbreviation,
-    /// Listed only so that it is not taken for a shorter entry.
-    Plain,
+lists! {
+    /// A list of the part `[[sentences]]`.
+    Cue {
+        /// The modal verb that hardly occurs outside specifications and contracts.
+        Shall = "shall",
+        Obligation = "obligation",
+        /// Can, will, allows: common in requirements, and everywhere else.
+        Ability = "ability",
+        /// A system or its user.
+        Subject = "subject",
+        /// The reader is spoken to, as in a guide.
+        Reader = "reader",
+        /// The words of licences and of a project's governance.
+        Legal = "legal prose",
+        /// The words of installation notes.
+        Setup = "setup",
+        /// The document speaks of itself.
+        Meta = "meta",
+        /// Words with which a paragraph introduces what follows.
+        Signpost = "signpost",
+        StoryRole = "story role",
+        StoryWish = "story wish",
+        StoryBenefit = "story benefit",
+        /// The first word of a test scenario.
+        Given = "given",
+        /// The first word of a condition.
+        When = "when",
+        /// A word that carries a sentence on.
+        Conjunction = "conjunction",
+        Placeholder = "placeholder",
+        Abbreviation = "abbreviation",
+        /// Listed only so that it is not taken for a shorter entry.
+        Plain = "plain",
+    }
 }
-
-/// In the order of [`Cue`].
-const LISTS: [&str; 18] = [
-    "shall",
-    "obligation",
-    "ability",
-    "subject",
-    "reader",
-    "legal prose",
-    "setup",
-    "meta",
-    "signpost",
-    "story role",
-    "story wish",
-    "story benefit",
-    "given",
-    "when",
-    "conjunction",
-    "placeholder",
-    "abbreviation",
-    "plain",
-];
 
 /// The key words of RFC 2119, which count in capitals only.
 const KEY_WORDS: [&str; 7] = ["MUST", "SHALL", "SHOULD", "MAY", "REQUIRED", "RECOMMENDED", "OPTIONAL"];
 
-static LEXICON: LazyLock<Lexicon> =
-    LazyLock::new(|| Lexicon::new(|name| LISTS.iter().position(|list| *list == name)));
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new("sentences", Cue::bit_of));
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cues {

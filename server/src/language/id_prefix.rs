@@ -17,7 +17,7 @@ pub enum IdPrefix {
     Unknown,
 }
 
-/// The stronger meaning first: `REQ-NF-1` is non-functional, and `TC-FR-1` is a test.
+/// The lists of the part `[[ids]]`. Where letters are in two, the earlier one holds.
 const LISTS: [(&str, IdPrefix); 5] = [
     ("no id", IdPrefix::NoId),
     ("supporting id", IdPrefix::Supporting),
@@ -27,10 +27,10 @@ const LISTS: [(&str, IdPrefix); 5] = [
 ];
 
 static LEXICON: LazyLock<Lexicon> =
-    LazyLock::new(|| Lexicon::new(|name| LISTS.iter().position(|(list, _)| *list == name)));
+    LazyLock::new(|| Lexicon::new("ids", |name| LISTS.iter().position(|(list, _)| *list == name)));
 
 impl IdPrefix {
-    /// Reads the letters before an id's first digit.
+    /// Reads the letters before an id's first digit: `REQ-NF-1` is non-functional, and `TC-FR-1` is a test.
     pub fn of(letters: &str) -> Self {
         let folded = fold(letters);
         let mut meanings = LEXICON.phrases(&folded).map(|(_, lists)| {

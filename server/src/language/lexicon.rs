@@ -3,12 +3,32 @@
 use rustc_hash::FxHashMap;
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
-use super::Language;
+use super::words;
 
 /// A bit for each list that holds an entry.
 pub(super) type Lists = u64;
 
-/// A shorter stem or ending would match unrelated words.
+/// An enum with a variant for each list, beside the name that the word files give it.
+macro_rules! lists {
+    ($(#[$doc:meta])* $enum:ident { $($(#[$list_doc:meta])* $list:ident = $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $enum {
+            $($(#[$list_doc])* $list,)*
+        }
+
+        impl $enum {
+            const LISTS: &[&str] = &[$($name),*];
+
+            fn bit_of(name: &str) -> Option<usize> {
+                Self::LISTS.iter().position(|list| *list == name)
+            }
+        }
+    };
+}
+pub(super) use lists;
+
+/// A shorter stem would match unrelated words.
 const SHORTEST_STEM: usize = 4;
 
 #[derive(Clone, Copy, Default)]
@@ -19,6 +39,7 @@ struct Entry {
     continues: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Lexicon {
     entries: FxHashMap<Box<str>, Entry>,
     endings: Vec<(String, Lists)>,
@@ -26,17 +47,12 @@ pub(super) struct Lexicon {
 }
 
 impl Lexicon {
-    /// Takes in the lists to which `bit_of` gives a bit.
-    pub fn new(bit_of: impl Fn(&str) -> Option<usize>) -> Self {
-        Self::of(&Language::ALL, bit_of)
-    }
-
-    pub fn of(languages: &[Language], bit_of: impl Fn(&str) -> Option<usize>) -> Self {
-        let mut lexicon = Self { entries: FxHashMap::default(), endings: Vec::new(), has_stems: false };
-        for (name, entries) in languages.iter().copied().flat_map(Language::lists) {
-            if let Some(bit) = bit_of(name) {
-                entries.for_each(|entry| lexicon.add(entry, 1 << bit));
-            }
+    /// Takes in one part of the word files. `bit_of` knows each of its lists by name.
+    pub fn new(part: &str, bit_of: impl Fn(&str) -> Option<usize>) -> Self {
+        let mut lexicon = Self::default();
+        for (name, entries) in words::lists(part) {
+            let bit = bit_of(name).unwrap_or_else(|| panic!("[[{part}]] has no list [{name}]"));
+            entries.for_each(|entry| lexicon.add(entry, 1 << bit));
         }
         lexicon
     }

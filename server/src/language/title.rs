@@ -4,81 +4,59 @@ use std::sync::LazyLock;
 
 use reqlens_runtime::{Category, Class, Kind};
 
-use super::lexicon::{Lexicon, Lists, fold};
+use super::lexicon::{Lexicon, Lists, fold, lists};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Term {
-    Functional,
-    NonFunctional,
-    Requirement,
-    /// Like a requirement, but the word is common outside specifications: constraints, rules.
-    Rule,
-    Story,
-    Feature,
-    /// A kind of document that holds requirements.
-    Specification,
-    /// A kind of document that explains and is seldom a specification, or a section that is typical of one.
-    Guide,
-    /// A kind of document that is never a specification.
-    Record,
-    /// A section that describes, and may state an obligation in passing.
-    Background,
-    /// A section that holds no requirements of its own.
-    Excluded,
-    UseCase,
-    Criteria,
-    /// The field that holds a requirement's text.
-    Description,
-    Id,
-    Type,
-    /// The field that holds the figure to reach.
-    Target,
-    /// Any other field of a requirement.
-    Field,
-    /// What the rows of a glossary or a data dictionary are.
-    Defined,
-    /// A section's name that, among requirements, more likely names a feature or a quality.
-    FeatureToo,
-    /// A quality that does not say which category is meant.
-    Quality,
-    /// A word that leaves a title's meaning as it is.
-    Filler,
+lists! {
+    /// A list of the part `[[titles]]`.
+    Term {
+        Functional = "functional",
+        NonFunctional = "non-functional",
+        Requirement = "requirement",
+        /// Like a requirement, but the word is common outside specifications: constraints, rules.
+        Rule = "rule",
+        Story = "story",
+        Feature = "feature",
+        /// A kind of document that holds requirements.
+        Specification = "specification",
+        /// A kind of document that explains and is seldom a specification, or a section that is typical of one.
+        Guide = "guide",
+        /// A kind of document that is never a specification.
+        Record = "record",
+        /// A section that describes, and may state an obligation in passing.
+        Background = "background",
+        /// A section that holds no requirements of its own.
+        Excluded = "excluded",
+        UseCase = "use case",
+        Criteria = "criteria",
+        /// The field that holds a requirement's text.
+        Description = "description field",
+        Id = "id field",
+        Type = "type field",
+        /// The field that holds the figure to reach.
+        Target = "target field",
+        /// Any other field of a requirement.
+        Field = "other field",
+        /// What the rows of a glossary or a data dictionary are.
+        Defined = "term field",
+        /// A section's name that, among requirements, more likely names a feature or a quality.
+        FeatureToo = "feature too",
+        /// A quality that does not say which category is meant.
+        Quality = "quality",
+        /// A word that leaves a title's meaning as it is.
+        Filler = "filler",
+    }
 }
 
-/// In the order of [`Term`]. Each category has two more: its names, and its topics, which may name features too.
-const LISTS: [&str; 22] = [
-    "functional",
-    "non-functional",
-    "requirement",
-    "rule",
-    "story",
-    "feature",
-    "specification",
-    "guide",
-    "record",
-    "background",
-    "excluded",
-    "use case",
-    "criteria",
-    "description field",
-    "id field",
-    "type field",
-    "target field",
-    "other field",
-    "term field",
-    "feature too",
-    "quality",
-    "filler",
-];
-const NAMES: usize = LISTS.len();
+/// Each category has two more lists: its names, and its topics, which may name features too.
+const NAMES: usize = Term::LISTS.len();
 const TOPICS: usize = NAMES + Category::BUILT_IN;
 const ANY_CATEGORY: Lists = (1 << Category::BUILT_IN) - 1;
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    Lexicon::new(|name| {
+    Lexicon::new("titles", |name| {
         let (category, first) = name.strip_suffix(" topic").map_or((name, NAMES), |name| (name, TOPICS));
         let of_category = || Some(first + Category::built_in().position(|known| known.name() == category)?);
-        LISTS.iter().position(|list| *list == name).or_else(of_category)
+        Term::bit_of(name).or_else(of_category)
     })
 });
 

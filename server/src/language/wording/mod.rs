@@ -1,4 +1,4 @@
-//! A sentence as the review rules read it: words, numbers and marks, each with what the lists here say of it.
+//! A sentence as the review rules read it: words, numbers and marks, each with what the word lists say of it.
 
 mod scan;
 
@@ -8,64 +8,54 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxBuildHasher;
 
-use super::Language;
-use super::lexicon::{Lexicon, Lists};
+use super::lexicon::{Lexicon, Lists, lists};
 
-const LANGUAGES: [Language; 7] = [
-    Language { code: "en", words: include_str!("en.txt") },
-    Language { code: "tr", words: include_str!("tr.txt") },
-    Language { code: "de", words: include_str!("de.txt") },
-    Language { code: "es", words: include_str!("es.txt") },
-    Language { code: "pt", words: include_str!("pt.txt") },
-    Language { code: "fr", words: include_str!("fr.txt") },
-    Language { code: "zh", words: include_str!("zh.txt") },
-];
-
-/// A list. The longest phrase wins, so a phrase hides its words from every other list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sense {
-    /// Two readers would draw its line in different places.
-    Vague,
-    /// It leaves a list unfinished.
-    Open,
-    /// Likewise, but only at the end of a clause.
-    OpenLast,
-    /// It stands for something that is not decided.
-    Placeholder,
-    PlaceholderLast,
-    /// Likewise, but only as a clause of its own.
-    PlaceholderAlone,
-    PlaceholderInCapitals,
-    /// Likewise, but only before a unit.
-    PlaceholderAmount,
-    /// A harmless phrase that holds a word of another list.
-    Plain,
-    /// What follows is the reason for a requirement, and no part of it.
-    Benefit,
-    /// It speaks of speed, load or uptime.
-    Claim,
-    /// A measure without digits, or a pointer to one.
-    Measure,
-    /// The unit of a response time.
-    ShortTime,
-    Unit,
-    /// It makes a number an upper limit.
-    Bound,
-    And,
-    /// A verb such as "shall".
-    Duty,
-    /// A verb for giving a result.
-    Response,
-    /// It offers a user something.
-    Capability,
-    /// Leaving it out changes no meaning.
-    Filler,
-    /// Adding it changes the meaning.
-    Turning,
-    /// A number after it is a name, not an amount.
-    Label,
-    /// An ellipsis, which needs no list.
-    Dots,
+lists! {
+    /// A list of the part `[[wording]]`. The longest phrase wins, so a phrase hides its words from every other list.
+    Sense {
+        /// Two readers would draw its line in different places.
+        Vague = "vague",
+        /// It leaves a list unfinished.
+        Open = "open",
+        /// Likewise, but only at the end of a clause.
+        OpenLast = "open last",
+        /// It stands for something that is not decided.
+        Placeholder = "placeholder",
+        PlaceholderLast = "placeholder last",
+        /// Likewise, but only as a clause of its own.
+        PlaceholderAlone = "placeholder alone",
+        PlaceholderInCapitals = "placeholder in capitals",
+        /// Likewise, but only before a unit.
+        PlaceholderAmount = "placeholder amount",
+        /// A harmless phrase that holds a word of another list.
+        Plain = "plain",
+        /// What follows is the reason for a requirement, and no part of it.
+        Benefit = "benefit",
+        /// It speaks of speed, load or uptime.
+        Claim = "claim",
+        /// A measure without digits, or a pointer to one.
+        Measure = "measure",
+        /// The unit of a response time.
+        ShortTime = "short time",
+        Unit = "unit",
+        /// It makes a number an upper limit.
+        Bound = "bound",
+        And = "and",
+        /// A verb such as "shall".
+        Duty = "duty",
+        /// A verb for giving a result.
+        Response = "response",
+        /// It offers a user something.
+        Capability = "capability",
+        /// Leaving it out changes no meaning.
+        Filler = "filler",
+        /// Adding it changes the meaning.
+        Turning = "turning",
+        /// A number after it is a name, not an amount.
+        Label = "label",
+        /// An ellipsis, which is the same in every language and so has no entries.
+        Dots = "dots",
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -74,34 +64,7 @@ pub struct Senses(Lists);
 const DOTS: &str = "...";
 const QUERY: &str = "???";
 
-/// In the order of [`Sense`].
-const LIST_NAMES: [&str; 22] = [
-    "vague",
-    "open",
-    "open last",
-    "placeholder",
-    "placeholder last",
-    "placeholder alone",
-    "placeholder in capitals",
-    "placeholder amount",
-    "plain",
-    "benefit",
-    "claim",
-    "measure",
-    "short time",
-    "unit",
-    "bound",
-    "and",
-    "duty",
-    "response",
-    "capability",
-    "filler",
-    "turning",
-    "label",
-];
-
-static LEXICON: LazyLock<Lexicon> =
-    LazyLock::new(|| Lexicon::of(&LANGUAGES, |name| LIST_NAMES.iter().position(|list| *list == name)));
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new("wording", Sense::bit_of));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -183,13 +146,6 @@ pub fn has_quantity(tokens: &[Token]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_list_is_one_that_the_rules_know() {
-        for (name, _) in LANGUAGES.into_iter().flat_map(Language::lists) {
-            assert!(LIST_NAMES.contains(&name), "{name}");
-        }
-    }
 
     #[test]
     fn tokens_keep_their_places() {
