@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 use reqlens_runtime::kernels::add_scaled;
+use reqlens_runtime::kernels::dot;
 use reqlens_runtime::{Logits, Model, Subtype};
 
 use crate::head::{Head, corrected, softplus};
 use crate::learned::Correction;
-use crate::solver::{Case, Solver, dot};
+use crate::solver::{Case, Solver};
 use crate::{Example, Learned, Scores, example};
 
 pub const FOLDS: usize = 5;

@@ -1,8 +1,8 @@
+use reqlens_runtime::kernels::dot;
 use reqlens_runtime::{Category, Model, Prediction};
 
 use crate::Example;
 use crate::head::{Head, corrected};
-use crate::solver::dot;
 
 /// Corrections that fit the embedded encoder, and the examples that they came from.
 pub struct Learned {

@@ -6,7 +6,7 @@
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
-use reqlens_runtime::kernels::add_scaled;
+use reqlens_runtime::kernels::{add_scaled, dot};
 use reqlens_runtime::sigmoid;
 
 const MOST_PASSES: usize = 60;
@@ -70,16 +70,6 @@ fn balance(sum: f32, scale: f32) -> f32 {
         }
     }
     x
-}
-
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    // Separate sums let the compiler use vector instructions.
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
-    let mut sums = [0.0; 16];
-    for (a, b) in a.iter().zip(b) {
-        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
-    }
-    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }
 
 #[test]

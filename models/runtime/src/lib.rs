@@ -10,4 +10,4 @@ pub mod tokenizer;
 
 pub use classes::{Category, Class, Family, Kind, Subtype};
 pub use model::Model;
-pub use prediction::{Calibration, Logits, Prediction, outputs, sigmoid};
+pub use prediction::{Calibration, Logits, Prediction, outputs, sigmoid, softmax};

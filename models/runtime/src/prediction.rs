@@ -31,7 +31,7 @@ impl Logits {
     }
 
     pub fn kinds(&self) -> [f32; outputs::KINDS.end] {
-        softmax(&self.0[outputs::KINDS])
+        shares(&self.0[outputs::KINDS])
     }
 
     pub fn categories(&self) -> [f32; Category::BUILT_IN] {
@@ -40,11 +40,11 @@ impl Logits {
 
     /// How likely each category is to be the main one, given that there is one.
     pub fn main_categories(&self) -> [f32; Category::BUILT_IN] {
-        softmax(&self.0[outputs::CATEGORIES])
+        shares(&self.0[outputs::CATEGORIES])
     }
 
     pub fn subtypes(&self) -> [f32; Subtype::ALL.len()] {
-        softmax(&self.0[outputs::SUBTYPES])
+        shares(&self.0[outputs::SUBTYPES])
     }
 }
 
@@ -143,9 +143,18 @@ pub fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
-fn softmax<const N: usize>(logits: &[f32]) -> [f32; N] {
-    let highest = logits.iter().copied().fold(f32::MIN, f32::max);
-    let weights: [f32; N] = std::array::from_fn(|index| (logits[index] - highest).exp());
-    let total: f32 = weights.iter().sum();
-    weights.map(|weight| weight / total)
+/// Turns logits into probabilities, and returns the logarithm of the sum of their exponentials.
+pub fn softmax(values: &mut [f32]) -> f32 {
+    let greatest = values.iter().copied().fold(f32::MIN, f32::max);
+    // The floor keeps gradients out of the slow, denormal numbers.
+    values.iter_mut().for_each(|value| *value = (*value - greatest).max(-40.0).exp());
+    let total: f32 = values.iter().sum();
+    values.iter_mut().for_each(|value| *value /= total);
+    greatest + total.ln()
+}
+
+fn shares<const N: usize>(logits: &[f32]) -> [f32; N] {
+    let mut shares = std::array::from_fn(|index| logits[index]);
+    softmax(&mut shares);
+    shares
 }

@@ -21,14 +21,7 @@ impl Baseline {
             row.labels = labels.map(str::to_owned).collect();
         }
         let (data, pipeline) = (Dataset::new(rows)?, "tfidf+br+lr".parse::<Pipeline>()?);
-        let training = Training {
-            task: &data.task,
-            rows: &data.all(),
-            validation: &[],
-            seed: 0,
-            store: &Store::default(),
-        };
-        Ok(Self(Model::fit(&pipeline.plan()?, training)?))
+        Model::fit(&pipeline.plan()?, Training::new(&data.task, &data.all(), 0, &Store::default())).map(Self)
     }
 
     pub fn predict(&self, texts: &[&str]) -> Vec<Prediction> {

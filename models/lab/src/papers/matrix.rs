@@ -69,23 +69,3 @@ pub fn value_at(features: &Features, column: u32) -> f32 {
 pub fn squared_length(features: &Features) -> f32 {
     features.iter().map(|(_, value)| value * value).sum()
 }
-
-/// The position of the greatest value; the first, among equals.
-pub fn best(values: &[f32]) -> usize {
-    (0..values.len()).rev().max_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap_or(0)
-}
-
-/// Turns logits into probabilities, and returns the logarithm of the sum of their exponentials.
-pub fn softmax(values: &mut [f32]) -> f32 {
-    let greatest = values.iter().copied().fold(f32::MIN, f32::max);
-    // The floor keeps gradients out of the slow, denormal numbers.
-    values.iter_mut().for_each(|value| *value = (*value - greatest).max(-40.0).exp());
-    greatest + normalise(values).ln()
-}
-
-/// Scales values to add up to 1, and returns their old sum.
-pub fn normalise(values: &mut [f32]) -> f32 {
-    let sum = values.iter().sum::<f32>().max(f32::MIN_POSITIVE);
-    values.iter_mut().for_each(|value| *value /= sum);
-    sum
-}

@@ -4,16 +4,18 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::adapted::Adapted;
-use super::ensemble::{Ensemble, TwoPhase, oversampled};
+use super::ensemble::Ensemble;
 use super::network::Network;
 use super::pipeline::{Learner, Member, Pipeline, Plan};
 use super::recipe::Recipe;
 use super::representation::{Representation, Source};
+use super::sampling::oversampled;
 use super::selection::Selection;
 use super::store::Store;
 use super::task::{Example, Prediction, Task, Training};
 use super::transformation::Transformed;
 use super::transformer::{self, FineTuned};
+use super::two_phase::TwoPhase;
 
 #[derive(Serialize, Deserialize)]
 pub struct Model {

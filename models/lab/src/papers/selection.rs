@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::classifier::cuts::entropy;
 use super::matrix::Matrix;
+use super::scores::entropy;
 use super::task::Training;
 
 /// Gets the rows that have each feature, and each row's class. Returns the features to keep.

@@ -1,19 +1,16 @@
 //! Work that is done once: finished folds and networks on disk, sentence and word vectors in memory.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, ensure};
-use bincode::config::standard;
-use rustc_hash::{FxHashMap, FxHasher};
+use anyhow::{Context, Result};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::representation::WordVectors;
-
-const MAGIC: &[u8] = concat!("reqlens-lab ", env!("CARGO_PKG_VERSION"), "\n").as_bytes();
+use super::saved;
 
 #[derive(Default)]
 pub struct Store {
@@ -44,9 +41,9 @@ impl Store {
         key.hash(&mut hasher);
         let name: String = name.chars().filter(|c| c.is_ascii_alphanumeric() || "+-".contains(*c)).collect();
         let path = folder.join(format!("{name:.60}.{:016x}", hasher.finish()));
-        read(&path).or_else(|_| {
+        saved::read(&path).or_else(|_| {
             let made = make()?;
-            write(&path, &made).map(|()| made)
+            saved::write(&path, &made).map(|()| made)
         })
     }
 
@@ -80,31 +77,4 @@ impl Store {
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn checksum(bytes: &[u8]) -> [u8; 8] {
-    let mut hasher = FxHasher::default();
-    hasher.write(bytes);
-    hasher.finish().to_le_bytes()
-}
-
-pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
-    let body = bincode::serde::encode_to_vec(value, standard())?;
-    let write = || {
-        let mut file = std::fs::File::create(path)?;
-        [MAGIC, &checksum(&body), &body].iter().try_for_each(|bytes| file.write_all(bytes))
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// The checksum refuses a file that was damaged, or cut short by an interrupted run.
-pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let read = || {
-        let bytes = std::fs::read(path)?;
-        let rest = bytes.strip_prefix(MAGIC).context("this version of reqlens-lab did not write it")?;
-        let (sum, body) = rest.split_first_chunk().context("it is cut short")?;
-        ensure!(*sum == checksum(body), "it is damaged");
-        Ok(bincode::serde::decode_from_slice(body, standard())?.0)
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
 }

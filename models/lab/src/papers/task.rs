@@ -3,12 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
-use rand::SeedableRng;
-use rand::rngs::StdRng;
-use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::matrix::best;
+use super::scores::best;
 use super::store::Store;
 use super::words::words;
 use crate::data::Row;
@@ -112,35 +109,16 @@ pub struct Training<'a> {
     pub store: &'a Store,
 }
 
-impl Training<'_> {
+impl<'a> Training<'a> {
+    /// With no validation rows.
+    pub fn new(task: &'a Task, rows: &'a [Example<'a>], seed: u64, store: &'a Store) -> Self {
+        Self { task, rows, validation: &[], seed, store }
+    }
+
     /// The distinct sets of labels, and the position of each row's among them.
     pub fn label_sets(&self) -> (Vec<Vec<usize>>, Vec<usize>) {
         let sets = Vec::from_iter(self.rows.iter().map(|row| row.labels).collect::<BTreeSet<_>>());
         let classes = self.rows.iter().map(|row| sets.partition_point(|&set| set < row.labels)).collect();
         (sets.into_iter().map(<[usize]>::to_vec).collect(), classes)
     }
-}
-
-/// All positions, shuffled within each class and one class after the other.
-pub fn stratified_order(classes: &[impl Ord], seed: u64) -> Vec<usize> {
-    let mut order = Vec::from_iter(0..classes.len());
-    order.shuffle(&mut StdRng::seed_from_u64(seed));
-    order.sort_by_key(|&row| &classes[row]);
-    order
-}
-
-/// Splits positions into those kept and a `share` of each class that is held out.
-pub fn hold_out(classes: &[impl Ord], share: f64, seed: u64) -> (Vec<usize>, Vec<usize>) {
-    let (mut kept, mut held) = (Vec::new(), Vec::new());
-    for (seen, row) in (1..).zip(stratified_order(classes, seed)) {
-        let due = (f64::from(seen) * share + 1e-9) as usize;
-        if held.len() < due { &mut held } else { &mut kept }.push(row);
-    }
-    kept.sort_unstable();
-    held.sort_unstable();
-    (kept, held)
-}
-
-pub fn pick<T: Copy>(all: &[T], positions: &[usize]) -> Vec<T> {
-    positions.iter().map(|&position| all[position]).collect()
 }

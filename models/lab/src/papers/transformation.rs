@@ -4,8 +4,9 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::classifier::{Classifier, FitClassifier, Problem};
-use super::matrix::{Matrix, best};
+use super::matrix::Matrix;
 use super::pipeline::Part;
+use super::scores::best;
 use super::task::{Prediction, Task, Training};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -61,3 +61,18 @@ pub fn add_scaled(sum: &mut [f32], values: &[f32], scale: f32) {
         || sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value),
     );
 }
+
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    const LANES: usize = 32;
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    vectorised(
+        #[inline(always)]
+        || {
+            for (a, b) in a.iter().zip(b) {
+                (0..LANES).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+            }
+        },
+    );
+    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
+}

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::top;
-use crate::papers::matrix::{Features, Matrix, best, normalise, value_at};
+use crate::papers::matrix::{Features, Matrix, value_at};
 use crate::papers::pipeline::Part;
+use crate::papers::scores::{best, normalise, top};
 use crate::papers::task::{Prediction, Task, Training};
 
 #[derive(Serialize, Deserialize)]

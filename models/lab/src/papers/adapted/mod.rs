@@ -8,6 +8,7 @@ use super::classifier::linear::{Linear, each_output, squared_hinge};
 use super::classifier::neighbours::{Index, Voters};
 use super::matrix::{Features, Matrix};
 use super::pipeline::Part;
+use super::scores::top;
 use super::task::{Prediction, Task, Training};
 
 pub type FitAdapted = fn(&Part, &Matrix, Training) -> Adapted;
@@ -109,13 +110,4 @@ impl Adapted {
             }
         }
     }
-}
-
-/// The `count` best labels, in rising order.
-fn top(scores: &[f32], count: usize) -> Vec<usize> {
-    let mut labels = Vec::from_iter(0..scores.len());
-    labels.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-    labels.truncate(count);
-    labels.sort_unstable();
-    labels
 }

@@ -1,14 +1,16 @@
 //! Trees that each correct those before: AdaBoost, gradient boosting and XGBoost's method.
 
 use anyhow::Result;
+use reqlens_runtime::softmax;
 use serde::{Deserialize, Serialize};
 
 use super::cuts::{Sample, sorted_cells};
 use super::forest::Forest;
 use super::tree::{Grower, Tree};
 use super::{Classifier, Problem};
-use crate::papers::matrix::{Features, best, softmax};
+use crate::papers::matrix::Features;
 use crate::papers::pipeline::Part;
+use crate::papers::scores::best;
 
 /// SAMME (Zhu et al. 2009). Each leaf ends up holding its tree's vote.
 pub fn adaptive(part: &Part, problem: Problem) -> Result<Classifier> {

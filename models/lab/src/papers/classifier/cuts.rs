@@ -22,6 +22,11 @@ pub fn sorted_cells(x: &Matrix) -> Vec<Cell> {
     cells
 }
 
+/// The cells of the rows that weigh something.
+pub fn with_weight(cells: &[Cell], samples: &[Sample]) -> Vec<Cell> {
+    cells.iter().copied().filter(|cell| samples[cell.row as usize].weight > 0.0).collect()
+}
+
 pub fn by_feature(cells: &[Cell]) -> impl Iterator<Item = &[Cell]> {
     cells.chunk_by(|a, b| a.feature == b.feature)
 }
@@ -89,12 +94,4 @@ pub fn each_cut(cells: &[Cell], samples: &[Sample], side: &mut Sums, mut visit: 
             }
         }
     }
-}
-
-/// In bits, of the shares that these amounts have in their sum.
-pub fn entropy(amounts: impl Iterator<Item = f64>) -> f64 {
-    let positive = amounts.filter(|&amount| amount > 1e-9);
-    let (sum, logs) =
-        positive.fold((0.0, 0.0), |(sum, logs), amount| (sum + amount, logs + amount * amount.log2()));
-    if sum > 0.0 { sum.log2() - logs / sum } else { 0.0 }
 }

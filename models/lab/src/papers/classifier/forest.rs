@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::cuts::{Sample, sorted_cells};
 use super::tree::{Grower, Node, Rule, Tree};
 use super::{Classifier, Problem};
-use crate::papers::matrix::{Features, best};
+use crate::papers::matrix::Features;
 use crate::papers::pipeline::Part;
+use crate::papers::scores::best;
 
 /// Trees whose class shares are added up.
 #[derive(Serialize, Deserialize)]

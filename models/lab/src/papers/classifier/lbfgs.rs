@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use reqlens_runtime::kernels::{add_scaled, vectorised};
+use reqlens_runtime::kernels::{add_scaled, dot};
 
 const MEMORY: usize = 6;
 const MOST_HALVINGS: usize = 20;
@@ -73,19 +73,4 @@ fn descent(gradient: &[f32], history: &VecDeque<Curvature>, direction: &mut [f32
         let correction = share - dot(&past.change, direction) / past.product;
         add_scaled(direction, &past.step, correction);
     }
-}
-
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    const LANES: usize = 32;
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    vectorised(
-        #[inline(always)]
-        || {
-            for (a, b) in a.iter().zip(b) {
-                (0..LANES).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-            }
-        },
-    );
-    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }

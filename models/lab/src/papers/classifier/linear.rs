@@ -1,13 +1,13 @@
 //! Linear models under any smooth loss: logistic regression and support vector machines.
 
 use anyhow::Result;
-use reqlens_runtime::kernels::vectorised;
-use reqlens_runtime::sigmoid;
+use reqlens_runtime::kernels::{dot, vectorised};
+use reqlens_runtime::{sigmoid, softmax};
 use serde::{Deserialize, Serialize};
 
-use super::lbfgs::{dot, minimise};
+use super::lbfgs::minimise;
 use super::{Classifier, Problem};
-use crate::papers::matrix::{Features, Matrix, softmax};
+use crate::papers::matrix::{Features, Matrix};
 use crate::papers::pipeline::Part;
 use crate::papers::task::Task;
 

@@ -8,9 +8,10 @@ use super::forest::gain_ratio_tree;
 use super::linear::Linear;
 use super::tree::Tree;
 use super::{Classifier, Problem};
-use crate::papers::matrix::{Features, best};
+use crate::papers::matrix::Features;
 use crate::papers::pipeline::Part;
-use crate::papers::task::{hold_out, pick};
+use crate::papers::sampling::{hold_out, pick};
+use crate::papers::scores::best;
 
 const HELD_OUT: f64 = 0.25;
 const PATIENCE: usize = 50;

@@ -8,10 +8,11 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::{Classifier, Problem};
-use crate::papers::matrix::{Matrix, best};
+use crate::papers::matrix::Matrix;
 use crate::papers::network::{Pass, Saved, Weights};
 use crate::papers::pipeline::Part;
-use crate::papers::task::hold_out;
+use crate::papers::sampling::hold_out;
+use crate::papers::scores::best;
 
 const VALIDATION_SHARE: f64 = 0.1;
 const ROWS_AT_ONCE: usize = 256;

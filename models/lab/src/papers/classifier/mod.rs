@@ -2,7 +2,7 @@
 
 pub mod bayes;
 pub mod boosting;
-pub mod cuts;
+mod cuts;
 pub mod forest;
 mod lbfgs;
 pub mod linear;
@@ -19,8 +19,9 @@ use rand::rngs::StdRng;
 use reqlens_runtime::sigmoid;
 use serde::{Deserialize, Serialize};
 
-use super::matrix::{Features, Matrix, normalise};
+use super::matrix::{Features, Matrix};
 use super::pipeline::Part;
+use super::scores::normalise;
 
 pub type FitClassifier = fn(&Part, Problem) -> Result<Classifier>;
 
@@ -72,7 +73,7 @@ impl Classifier {
     pub fn scores(&self, x: &Matrix) -> Result<Vec<Vec<f32>>> {
         let each = |score: &dyn Fn(&Features) -> Vec<f32>| {
             let mut rows = Vec::from_iter(x.rows().map(score));
-            rows.iter_mut().for_each(|scores| _ = normalise(scores));
+            rows.iter_mut().for_each(|scores| normalise(scores));
             Ok(rows)
         };
         match self {

@@ -5,11 +5,12 @@ use rand::Rng;
 use rand::rngs::StdRng;
 use serde::{Deserialize, Serialize};
 
-use super::cuts::{Cell, Cut, Sample, Sums, by_feature, each_cut, sorted_cells};
+use super::cuts::{Cell, Cut, Sample, Sums, by_feature, each_cut, sorted_cells, with_weight};
 use super::{Classifier, Problem};
 use crate::papers::matrix::{Features, Matrix};
 use crate::papers::pipeline::Part;
-use crate::papers::task::{hold_out, pick};
+use crate::papers::sampling::{hold_out, pick};
+use crate::papers::scores::entropy;
 
 /// Rules are added until the description is this many bits longer than the shortest so far.
 const SLACK_BITS: f64 = 64.0;
@@ -132,8 +133,7 @@ impl Learner<'_> {
             samples[row] = Sample::of_class(usize::from(self.wanted[row]), 1.0);
         }
         let total = Sums::of(2, samples.iter().copied());
-        let cells =
-            Vec::from_iter(self.cells.iter().copied().filter(|cell| samples[cell.row as usize].weight > 0.0));
+        let cells = with_weight(self.cells, &samples);
         let purity = |right: f64, all: f64| ((right + 1.0) / (all + 1.0)).log2();
         let (mut best, mut best_gain, mut scratch) = (None, 1e-9, total.clone());
         for cells in by_feature(&cells) {
@@ -165,8 +165,7 @@ impl Learner<'_> {
 
     /// The description length of the rules and of their errors.
     fn bits(&self, rules: &[Rule]) -> f64 {
-        let subset =
-            |chosen: f64, others: f64| (chosen + others) * super::cuts::entropy([chosen, others].into_iter());
+        let subset = |chosen: f64, others: f64| (chosen + others) * entropy([chosen, others].into_iter());
         let conditions = 2.0 * self.x.columns as f64;
         let lengths = rules.iter().map(|rule| rule.len() as f64);
         // Halved, as conditions are partly redundant.

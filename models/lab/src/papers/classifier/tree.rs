@@ -4,8 +4,9 @@ use rand::Rng;
 use rand::rngs::StdRng;
 use serde::{Deserialize, Serialize};
 
-use super::cuts::{Cell, Cut, Sample, Sums, by_feature, each_cut, entropy};
+use super::cuts::{Cell, Cut, Sample, Sums, by_feature, each_cut, with_weight};
 use crate::papers::matrix::{Features, Matrix};
+use crate::papers::scores::entropy;
 
 /// The root comes first, and children come after their parent.
 #[derive(Serialize, Deserialize)]
@@ -96,8 +97,7 @@ impl<'a> Grower<'a> {
     /// Rows of no weight are left out.
     pub fn grow(&self, samples: &[Sample], random: &mut StdRng) -> Tree {
         let rows = Vec::from_iter((0..samples.len()).filter(|&row| samples[row].weight > 0.0));
-        let cells =
-            Vec::from_iter(self.cells.iter().copied().filter(|cell| samples[cell.row as usize].weight > 0.0));
+        let cells = with_weight(self.cells, samples);
         let (mut nodes, mut above) = (vec![Node::default()], vec![false; samples.len()]);
         let mut open = vec![(0, 0, rows, cells)];
         while let Some((at, depth, rows, mut cells)) = open.pop() {

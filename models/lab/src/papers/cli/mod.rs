@@ -16,7 +16,8 @@ use super::model::Model;
 use super::pipeline::{CATALOGUE, Pipeline, Role};
 use super::representation::{Representation, WordVectors, documents};
 use super::reproduce::Reproduce;
-use super::store::{self, Store};
+use super::saved;
+use super::store::Store;
 use super::task::{Example, Task, Training};
 use super::tune::tune;
 use crate::data::load;
@@ -105,18 +106,13 @@ impl Command {
             Self::List { format } => list(format),
             Self::Train { job, output } => {
                 let (data, store) = job.open()?;
-                let training = Training {
-                    task: &data.task,
-                    rows: &data.all(),
-                    validation: &[],
-                    seed: job.seed,
-                    store: &store,
-                };
+                let rows = data.all();
+                let training = Training::new(&data.task, &rows, job.seed, &store);
                 let _progress = progress_bar(&job.pipeline.to_string(), 1)?;
-                store::write(&output, &Model::fit(&job.pipeline.plan()?, training)?).map(|()| String::new())
+                saved::write(&output, &Model::fit(&job.pipeline.plan()?, training)?).map(|()| String::new())
             }
             Self::Predict { model, data } => {
-                let (model, rows): (Model, _) = (store::read(&model)?, load(data)?);
+                let (model, rows): (Model, _) = (saved::read(&model)?, load(data)?);
                 let predictions = model.predict(&Example::all(&rows), &Store::default())?;
                 predictions
                     .iter()
@@ -188,6 +184,7 @@ fn evaluate(
 fn features(Corpus { representation: part, data, seed }: &Corpus) -> Result<String> {
     let Role::Source(source) = part.role() else { bail!("`{part}` is no representation") };
     let (rows, task, store) = (load(data)?, &Task::default(), &Store::default());
-    let training = Training { task, rows: &Example::all(&rows), validation: &[], seed: *seed, store };
+    let rows = Example::all(&rows);
+    let training = Training::new(task, &rows, *seed, store);
     Representation::fit((source, part), training)?.1.rows().map(|row| json_line(&row)).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::Scored;
 use crate::metrics::{Counts, Tally, ratio};
-use crate::papers::matrix::best;
+use crate::papers::scores::best;
 
 #[derive(Clone, Copy)]
 pub struct Measure {

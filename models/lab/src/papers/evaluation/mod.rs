@@ -1,5 +1,6 @@
 //! Fits a pipeline on each fold, and pools its predictions.
 
+mod markdown;
 pub mod measures;
 mod protocol;
 mod summary;
@@ -9,8 +10,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub use markdown::markdown_table;
 pub use protocol::{Protocol, Split};
-pub use summary::{Summary, markdown_table};
+pub use summary::Summary;
 
 use super::model::{Model, embed_ahead};
 use super::pipeline::{Pipeline, Role};

@@ -7,7 +7,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::data::Row;
-use crate::papers::task::{Dataset, hold_out, pick, stratified_order};
+use crate::papers::sampling::{hold_out, pick, stratified_order};
+use crate::papers::task::Dataset;
 use crate::shipped::near_copies::NearCopies;
 
 #[derive(Clone, Default, Serialize)]

@@ -56,14 +56,14 @@ impl Representation {
         };
         let vectors = embedder.embed(training.rows, training.store)?;
         let standardiser = Standardiser::fit(&vectors);
-        let x = standardiser.apply(&vectors, 1.0);
+        let x = standardiser.apply(&vectors);
         Ok((Self::Dense(embedder, standardiser), x))
     }
 
     pub fn apply(&self, rows: &[Example], store: &Store) -> Result<Matrix> {
         Ok(match self {
             Self::Terms(terms) => terms.apply(&documents(rows)),
-            Self::Dense(embedder, standardiser) => standardiser.apply(&embedder.embed(rows, store)?, 1.0),
+            Self::Dense(embedder, standardiser) => standardiser.apply(&embedder.embed(rows, store)?),
         })
     }
 }
@@ -110,7 +110,7 @@ impl Standardiser {
         rows.iter().map(|row| row.iter().zip(&self.0).map(scale).collect()).collect()
     }
 
-    pub fn apply(&self, rows: &[Vec<f32>], deviation: f32) -> Matrix {
-        Matrix::dense(self.0.len(), self.dense(rows, deviation))
+    fn apply(&self, rows: &[Vec<f32>]) -> Matrix {
+        Matrix::dense(self.0.len(), self.dense(rows, 1.0))
     }
 }

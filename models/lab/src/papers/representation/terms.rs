@@ -15,7 +15,7 @@ pub enum Scheme {
 
 #[derive(Serialize, Deserialize)]
 pub struct Terms {
-    pub vocabulary: Vocabulary,
+    vocabulary: Vocabulary,
     scheme: Scheme,
     rarity: Vec<f32>,
     mean_length: f32,

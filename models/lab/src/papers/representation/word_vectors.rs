@@ -122,7 +122,7 @@ impl WordVectors {
         Ok(file.flush()?)
     }
 
-    pub fn get(&self, word: &str) -> Option<Vec<f32>> {
+    fn get(&self, word: &str) -> Option<Vec<f32>> {
         self.words.get(word).cloned().or_else(|| {
             let grams = letter_grams(word, SHORTEST_GRAM..=LONGEST_GRAM);
             self.mean_of(&Vec::from_iter(grams.iter().filter_map(|gram| self.grams.get(gram).cloned())))

@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::sources::{Sources, promise_kind, relabelled};
 use super::table::{Entry, Report, SEED, Table, entry};
 use crate::data::Row;
-use crate::papers::ensemble::oversampled;
 use crate::papers::evaluation::Protocol;
 use crate::papers::evaluation::measures::{ACCURACY, MACRO_F1, Measure};
-use crate::papers::task::{Dataset, hold_out};
+use crate::papers::sampling::{hold_out, oversampled};
+use crate::papers::task::Dataset;
 
 const SPLIT: (&str, Protocol) = ("35/35/30", Protocol::HoldOut { test: 0.3, validation: 0.35, repeats: 1 });
 const MEASURES: &[Measure] = &[ACCURACY, MACRO_F1];
@@ -19,13 +19,12 @@ const SAMPLED_ROWS: f64 = 900.0;
 /// The four networks and the three votes, with the accuracy that the paper gives for each.
 fn all_seven(published: [f64; 7]) -> Vec<Entry> {
     let names = ["bilstm", "lstm", "cnn", "gru", "mean", "accuracy-vote", "class-vote"];
-    let entries = names
-        .iter()
-        .zip(published)
-        .map(|(name, figure)| entry(&format!("oversample+{name}")).published(figure));
-    let mut entries = Vec::from_iter(entries);
-    entries[6] = entries[6].clone().main();
-    entries
+    let entries = names.into_iter().zip(published).map(|(name, figure)| {
+        let pipeline = format!("oversample+{name}");
+        let entry = entry(&pipeline).published(figure);
+        if pipeline == WINNER { entry.main() } else { entry }
+    });
+    entries.collect()
 }
 
 pub fn run(sources: &Sources, report: &mut Report) -> Result<()> {

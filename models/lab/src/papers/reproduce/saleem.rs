@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::sources::Sources;
 use super::table::{Report, SEED, Table, entry};
-use crate::data::Row;
 use crate::papers::evaluation::measures::{ACCURACY, EXAMPLE_F1, MACRO_F1, MICRO_F1, Measure};
 use crate::papers::evaluation::{Protocol, Trial};
 use crate::papers::task::Dataset;
@@ -100,7 +99,7 @@ fn swarm(data: &Dataset, sources: &Sources, report: &mut Report) -> Result<()> {
     }
     let protocol = Protocol::HoldOut { test: 0.3, validation: 0.0, repeats: 1 };
     let outer = Trial::new(data, &protocol, false, SEED, sources.store)?;
-    let rows: Vec<Row> = outer.splits[0].train.iter().map(|&row| data.rows[row].clone()).collect();
+    let rows = outer.splits[0].train.iter().map(|&row| data.rows[row].clone()).collect();
     let training = Dataset::new(rows)?;
     let tuned = tune(
         &WINNER.parse()?,

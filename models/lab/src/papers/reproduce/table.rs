@@ -50,6 +50,19 @@ impl<'a> Table<'a> {
     pub fn with_projects(self, folds: usize) -> Self {
         Self { by_project: Some(Protocol::ByProject { folds, validation: 0.0 }), ..self }
     }
+
+    fn header(&self, any_published: bool, unseen: Option<&Trial>) -> Vec<String> {
+        let mut header = vec!["pipeline".to_owned()];
+        header.extend(any_published.then(|| "published".to_owned()));
+        header.push(self.protocol_name.to_owned());
+        header.extend(self.measures[1..].iter().map(heading));
+        header.extend(unseen.map(|trial| format!("projects left out, {} folds", trial.splits.len())));
+        header
+    }
+}
+
+fn heading(measure: &Measure) -> String {
+    measure.name.replace("_f1", " F1")
 }
 
 #[derive(Clone)]
@@ -106,17 +119,11 @@ impl<'a> Report<'a> {
             .as_ref()
             .map(|it| Trial::new(table.data, it, false, SEED, self.store))
             .transpose()?;
-        let title = format!("{}: {}", table.title, table.measures[0].name.replace("_f1", " F1"));
+        let title = format!("{}: {}", table.title, heading(&table.measures[0]));
         if entries.iter().any(|entry| entry.main) {
             self.chart.push(Line::Heading(title.clone()));
         }
         let any_published = entries.iter().any(|entry| entry.published.is_some());
-        let mut header = vec!["pipeline".to_owned()];
-        header.extend(any_published.then(|| "published".to_owned()));
-        header.push(table.protocol_name.to_owned());
-        header.extend(table.measures[1..].iter().map(|measure| measure.name.replace("_f1", " F1")));
-        header
-            .extend(unseen.as_ref().map(|trial| format!("projects left out, {} folds", trial.splits.len())));
         let mut rows = Vec::new();
         for entry in &entries {
             let started = std::time::Instant::now();
@@ -145,6 +152,7 @@ impl<'a> Report<'a> {
                 self.chart.push(Line::Result(entry.shown.clone(), [Some(result), left_out, published]));
             }
         }
+        let header = table.header(any_published, unseen.as_ref());
         self.markdown += &format!("### {title}\n\n{}\n", markdown_table(header, rows.into_iter()));
         if table.confusion {
             let (trial, protocol) =
