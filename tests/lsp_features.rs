@@ -22,12 +22,41 @@ fn a_hint_shows_the_class_and_its_edit_accepts_it() {
     );
     assert_eq!(hints[2]["position"], json!({"line": 9, "character": 66}));
     assert!(hints[2]["tooltip"].as_str().unwrap().starts_with("Declared non-functional by its id."));
-    assert!(hints[4]["label"].as_str().unwrap().ends_with('?'), "no category fits the misfiled one");
     assert_eq!(apply_edits(SPEC, &hints[2]["textEdits"]), SPEC.replace("256.", "256. [NFR: security]"));
 
     client.change(URI, 2, caret(9, 66), " [NFR: security]");
     assert_eq!(column(&client.hints(URI), "/position/line"), json!([4, 5, 10, 11]));
     assert_eq!(column(&client.hints_in(URI, range(5, 0, 6, 0)), "/position/line"), json!([5]));
+}
+
+#[test]
+fn a_category_that_nothing_supports_is_neither_shown_nor_written() {
+    let mut client = opened(SPEC);
+    let hint = client.hints(URI).remove(4);
+    assert_eq!(hint["label"], "NFR · ?");
+    let (actions, confirmed) =
+        (client.actions(URI, caret(11, 20)), SPEC.replace("favourites.", "favourites. [NFR]"));
+    assert_eq!(apply_edits(SPEC, &hint["textEdits"]), confirmed);
+    assert_eq!(apply_action(SPEC, &actions, "Keep it here"), confirmed);
+    let suggested = apply_action(SPEC, &actions, "Suggest tags for the whole file");
+    assert!(suggested.ends_with("favourites. [NFR?]\n"), "{suggested}");
+    assert!(opened(&suggested).hints(URI).is_empty());
+}
+
+#[test]
+fn a_hover_keeps_a_documents_text_inert_and_shows_no_needless_backslash() {
+    let meaning = "[a](command:x) <b>b</b> https://c.example www.d.example &amp; _e_";
+    let project = Project::with(&[("reqlens.toml", &format!("[categories]\ngreen = '{meaning}'"))]);
+    let (mut client, uri) = (Client::start(), project.uri("spec.md"));
+    client.open(
+        &uri,
+        "- NFR_1: Pages shall load in 2 s. [NFR: performance]\n- NFR_2: It shall save power. [NFR: green]",
+    );
+    let [plain, marked] =
+        [0, 1].map(|line| client.hover(&uri, line, 12)["contents"]["value"].as_str().unwrap().to_owned());
+    assert!(plain.starts_with("NFR_1: ") && !plain.contains('\\') && !plain.contains(" 0%"), "{plain}");
+    let inert = r"\[a\](command\:x) \<b\>b\</b\> https\://c.example www\.d.example \&amp; \_e\_";
+    assert!(marked.contains(inert), "{marked}");
 }
 
 #[test]
@@ -39,7 +68,6 @@ fn hover_explains() {
         "Withstanding attack",
         "confidence",
         "Declared: NFR, by its id",
-        "Runners-up",
         "weighed most",
     ] {
         assert!(hover.as_str().unwrap().contains(part), "{part} in {hover}");
@@ -50,7 +78,11 @@ fn hover_explains() {
 #[test]
 fn diagnostics_agree_with_check_and_show_both_places() {
     let spec = SPEC.replace("FR-2** The kiosk", "FR-1** The kiosk").replace("256.", "256. [NFR: speed]");
-    let diagnostics = opened(&spec).diagnostics(URI);
+    assert!(opened(&spec).diagnostics(URI)[0]["relatedInformation"].is_null());
+    let mut client =
+        Client::with(json!({"textDocument": {"publishDiagnostics": {"relatedInformation": true}}}), None);
+    client.open(URI, &spec);
+    let diagnostics = client.diagnostics(URI);
     assert_eq!(column(&diagnostics, "/code"), json!(["duplicate-id", "unknown-tag", "misfiled"]));
     assert_eq!(diagnostics[0]["range"], range(5, 4, 5, 8));
     assert_eq!(diagnostics[0]["relatedInformation"][0]["location"]["range"], range(4, 4, 4, 8));
@@ -94,6 +126,27 @@ fn a_selection_or_the_file_is_tagged_as_the_command_does() {
 }
 
 #[test]
+fn a_selection_does_not_take_in_what_starts_at_its_end() {
+    let spec = "# Requirements\n\nFR-1: The kiosk shall print a map.\n\nFR-2: The dock shall lock.\n";
+    let actions = opened(spec).actions(URI, range(2, 0, 4, 0));
+    assert_eq!(actions[0]["edit"]["changes"][URI][0]["range"]["start"]["line"], 2);
+    assert_eq!(actions[0]["isPreferred"], true);
+}
+
+#[test]
+fn a_misspelt_class_and_a_duplicate_id_are_corrected_by_the_first_action() {
+    let spec = "- NFR-07: Keys shall be secret. [NFR: privacy, secrity]\n- NFR-09: Logs shall be kept.\n- NFR-07: Pages shall be blue.\n";
+    let mut client = opened(spec);
+    for (line, wrong, right) in [(0, "secrity", "security"), (2, "NFR-07", "NFR-10")] {
+        let actions = client.actions(URI, caret(line, 12));
+        let (before, after) = spec.rsplit_once(wrong).unwrap();
+        let title = format!("Change {wrong} to {right}");
+        assert_eq!(apply_action(spec, &actions[..1], &title), [before, right, after].concat());
+        assert!(actions.is_sorted_by_key(|action| action["kind"] == "refactor.rewrite"));
+    }
+}
+
+#[test]
 fn a_finding_can_be_silenced() {
     let silenced = apply_action(SPEC, &opened(SPEC).actions(URI, caret(11, 20)), "Silence misfiled");
     assert_eq!(silenced, SPEC.replace("favourites.", "favourites. <!-- reqlens: ignore misfiled -->"));
@@ -119,7 +172,7 @@ fn symbols_list_the_requirements() {
 
 #[test]
 fn a_large_file_defers_its_edits_and_refuses_stale_ones() {
-    let support = |properties| json!({"dataSupport": true, "resolveSupport": {"properties": properties}});
+    let support = |properties| json!({"codeActionLiteralSupport": {}, "dataSupport": true, "resolveSupport": {"properties": properties}});
     let text = json!({"inlayHint": support(json!(["tooltip", "textEdits"])), "codeAction": support(json!(["edit"]))});
     let mut client = Client::with(
         json!({"textDocument": text, "workspace": {"workspaceEdit": {"documentChanges": true}}}),
@@ -133,7 +186,8 @@ fn a_large_file_defers_its_edits_and_refuses_stale_ones() {
     assert!(hint["textEdits"].is_null());
     assert_eq!(client.request("inlayHint/resolve", hint)["textEdits"][0]["newText"], " [FR: solution]");
 
-    let action = client.actions(URI, caret(0, 0)).pop().unwrap();
+    let action =
+        client.actions(URI, caret(0, 0)).into_iter().find(|action| action["data"].is_object()).unwrap();
     let change = client.request("codeAction/resolve", action.clone())["edit"]["documentChanges"][0].take();
     assert_eq!(
         (&change["textDocument"]["version"], change["edits"].as_array().unwrap().len()),
@@ -141,34 +195,4 @@ fn a_large_file_defers_its_edits_and_refuses_stale_ones() {
     );
     client.change(URI, 2, caret(0, 0), "\n");
     assert_eq!(client.call("codeAction/resolve", action)["error"]["code"], -32801);
-}
-
-#[test]
-fn settings_reload_with_or_without_a_watcher() {
-    for watches in [true, false] {
-        let project = Project::with(&[]);
-        let mut client = Client::with(
-            json!({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": watches}}}),
-            None,
-        );
-        let uri = project.uri("dock.md");
-        client.open(&uri, SPEC);
-        assert_eq!(client.diagnostics(&uri).len(), 1);
-        project.write("reqlens.toml", "require-tags = true");
-        if watches {
-            client.wait_for(|message| message["method"] == "client/registerCapability");
-            client.notify(
-                "workspace/didChangeWatchedFiles",
-                json!({"changes": [{"uri": project.uri("reqlens.toml"), "type": 1}]}),
-            );
-        } else {
-            client.hints(&uri);
-        }
-        assert_eq!(client.diagnostics(&uri).len(), 6);
-
-        project.write("reqlens.toml", "require-tags = ");
-        assert_eq!(client.hints(&uri).len(), 5);
-        let shown = client.wait_for(|message| message["method"] == "window/showMessage");
-        assert!(shown["params"]["message"].as_str().unwrap().contains("reqlens.toml"));
-    }
 }

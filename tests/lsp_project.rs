@@ -11,7 +11,8 @@ const MISFILED: &str =
     "- Users shall be able to add a station to their list of favourites.\n  <!-- from the tender -->\n";
 
 fn editor(project: &Project, name: &str) -> (Client, String) {
-    let mut client = Client::with(json!({}), Some(project.root()));
+    let capabilities = json!({"textDocument": {"publishDiagnostics": {"relatedInformation": true}}});
+    let mut client = Client::with(capabilities, Some(project.root()));
     client.open(&project.uri(name), &project.read(name));
     (client, project.uri(name))
 }
@@ -173,6 +174,19 @@ fn a_change_on_disk_is_not_lost_to_a_keystroke() {
     client.diagnostics_of_version(&app, 2);
     client.change(&app, 3, range(0, 0, 0, 0), APP);
     while !client.diagnostics_of_version(&app, 3).is_empty() {}
+}
+
+#[test]
+fn a_deleted_folder_takes_its_requirements_along() {
+    let project = Project::with(&[("app/spec.md", APP), ("dock/spec.md", DOCK)]);
+    let (mut client, app) = editor(&project, "app/spec.md");
+    await_messages(&mut client, &app, &column(&project.json(&["check"])[..1], "/message"));
+    std::fs::remove_dir_all(project.path("dock")).unwrap();
+    client.notify(
+        "workspace/didChangeWatchedFiles",
+        json!({"changes": [{"uri": project.uri("dock"), "type": 3}]}),
+    );
+    await_messages(&mut client, &app, &json!([]));
 }
 
 #[test]

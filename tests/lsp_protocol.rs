@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::io::Write;
+
 use common::lsp::{Client, apply_action, apply_edits, caret, range};
 use common::{Project, SPEC, column};
 use serde_json::{Value, json};
@@ -169,6 +171,60 @@ fn it_ends_with_the_editors_process_though_its_input_stays_open() {
     assert_eq!(client.hints(URI).len(), 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn it_ends_with_the_process_on_its_command_line_even_before_initialize() {
+    let mut editor = std::process::Command::new("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let mut client = Client::with_arguments(&[&format!("--clientProcessId={}", editor.id())]);
+    // An answer shows that the server has seen the editor alive.
+    assert_eq!(client.call("no/such", json!({}))["error"]["code"], -32002);
+    editor.wait().unwrap();
+    assert_eq!(client.server.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_faulty_frame_costs_one_message() {
+    let request = |id: &str| {
+        json!({"jsonrpc": "2.0", "id": id, "method": "workspace/symbol", "params": {"query": ""}}).to_string()
+    };
+    let typed = |charset: &str| {
+        let body = request(charset);
+        format!(
+            "Content-Length: {}\r\nContent-Type: application/vscode-jsonrpc; charset={charset}\r\n\r\n{body}",
+            body.len()
+        )
+    };
+    let mut client = Client::start();
+    let too_short = format!("Content-Length: 5\r\n\r\n{}", request("lost"));
+    let frames =
+        [too_short.as_bytes(), b"\xff", typed("utf8").as_bytes(), typed("latin1").as_bytes()].concat();
+    client.input.as_mut().unwrap().write_all(&frames).unwrap();
+    client.send(&request("old").replace("2.0", "1.0"));
+    for (id, code) in [
+        (Value::Null, json!(-32700)),
+        (json!("utf8"), Value::Null),
+        (json!("latin1"), json!(-32600)),
+        (json!("old"), json!(-32600)),
+    ] {
+        assert_eq!(client.wait_for(|message| message["id"] == id)["error"]["code"], code, "{id}");
+    }
+}
+
+#[test]
+fn a_client_gets_only_the_forms_that_it_asks_for() {
+    let mut client =
+        Client::with(json!({"textDocument": {"hover": {"contentFormat": ["plaintext", "markdown"]}}}), None);
+    assert!(
+        client.capabilities["codeActionProvider"] == true && client.capabilities["renameProvider"] == true
+    );
+    client.open(URI, SENTENCE);
+    let contents = client.hover(URI, 0, 5)["contents"].take();
+    assert!(
+        contents["kind"] == "plaintext" && !contents["value"].as_str().unwrap().contains('*'),
+        "{contents}"
+    );
+}
+
 #[test]
 fn a_hasty_client_from_a_later_protocol_is_served() {
     let mut client = Client::uninitialised();
@@ -197,6 +253,7 @@ fn every_request_is_answered_even_if_optional_cancelled_or_late() {
     assert_eq!(client.hints(URI).len(), 5);
     client.request("shutdown", Value::Null);
     assert_eq!(client.call("textDocument/documentSymbol", params)["error"]["code"], -32600);
+    assert_eq!(client.call("no/such", json!({}))["error"]["code"], -32600);
 }
 
 #[test]

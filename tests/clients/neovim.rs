@@ -82,6 +82,18 @@ fn reqif_is_detected_and_keeps_the_highlighting_of_xml() {
 
 #[test]
 #[ignore = "needs nvim 0.11 or later"]
+fn the_settings_are_checked_and_other_toml_is_left_alone() {
+    neovim(
+        &Project::with(&[("reqlens.toml", "tag-style = 'hidden'"), ("Cargo.toml", "[package]")]),
+        "vim.cmd.edit('Cargo.toml')
+         vim.cmd.edit('reqlens.toml')
+         user.sees('E tag-style')
+         assert(#vim.lsp.get_clients({ bufnr = vim.fn.bufnr('Cargo.toml') }) == 0)",
+    );
+}
+
+#[test]
+#[ignore = "needs nvim 0.11 or later"]
 fn checkhealth_names_the_running_server() {
     let report = neovim(
         &Project::with(&[("spec.md", SPEC), ("reqlens.toml", "")]),

@@ -37,8 +37,13 @@ impl Client {
     }
 
     pub fn uninitialised() -> Self {
+        Self::with_arguments(&["--stdio"])
+    }
+
+    pub fn with_arguments(arguments: &[&str]) -> Self {
         let mut server = Command::new(super::REQLENS)
-            .args(["server", "--stdio"])
+            .arg("server")
+            .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -175,6 +180,13 @@ pub fn range(line: usize, character: usize, end_line: usize, end_character: usiz
 
 pub fn caret(line: usize, character: usize) -> Value {
     range(line, character, line, character)
+}
+
+/// The parameters of a request at the `‸` in a text.
+pub fn at(uri: &str, marked: &str) -> Value {
+    let before = &marked[..marked.find('‸').unwrap()];
+    let character = before.rsplit('\n').next().unwrap().encode_utf16().count();
+    json!({"textDocument": {"uri": uri}, "position": {"line": before.matches('\n').count(), "character": character}})
 }
 
 /// The text after the action whose title starts so.

@@ -2,8 +2,10 @@ import * as fs from "node:fs/promises";
 import * as os from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { showError } from "./messages";
+import { showError, showLog } from "./messages";
 import { type Program, workspaceFolders } from "./program";
+import type { Requirement } from "./requirement";
+import type { Server } from "./server";
 
 /** A webview swallows clicks on links within the page, and the report filters its table through those. */
 const FOLLOW_LINKS = `<script>
@@ -14,7 +16,7 @@ const FOLLOW_LINKS = `<script>
 </script>`;
 
 /** Goes through the server's code action, so that it works on unsaved text and one undo takes it back. */
-export async function tagFile(document: vscode.TextDocument): Promise<void> {
+export async function tagFile(server: Server, document: vscode.TextDocument): Promise<void> {
   const actionsToResolve = 1;
   const [action] = await vscode.commands.executeCommand<vscode.CodeAction[]>(
     "vscode.executeCodeActionProvider",
@@ -24,7 +26,14 @@ export async function tagFile(document: vscode.TextDocument): Promise<void> {
     actionsToResolve,
   );
   if (action?.edit?.size) await vscode.workspace.applyEdit(action.edit);
-  else void vscode.window.showInformationMessage("No requirement in this file needs a tag.");
+  else void vscode.window.showInformationMessage(whyNoTags(await server.requirements(document.uri)));
+}
+
+function whyNoTags(requirements: Requirement[] | null): string {
+  if (requirements === null)
+    return "reqlens is not reading this file. It reads Markdown and ReqIF, while its server runs.";
+  if (requirements.length > 0) return "Each requirement in this file has a tag that is confirmed or up to date.";
+  return "reqlens finds no requirement in this file. To mark Markdown as a specification, put <!-- reqlens: on --> at its top.";
 }
 
 export async function openReport(program: Program): Promise<void> {
@@ -55,7 +64,7 @@ async function report(program: Program): Promise<string | undefined> {
   const title = workspaceFile?.scheme === "file" ? [`--title=${path.parse(workspaceFile.fsPath).name}`] : [];
   const { succeeded } = await program.run(["report", "-o", page, ...title, "--", ...paths], folders[0]);
   if (!succeeded) {
-    showError("reqlens could not report on every file.", { "Show Log": program.log.show.bind(program.log) });
+    showError("reqlens could not report on every file.", showLog(program.log));
   }
   const html = await fs.readFile(page, "utf8").catch(() => undefined);
   await fs.rm(scratch, { recursive: true });

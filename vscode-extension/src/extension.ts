@@ -6,12 +6,13 @@ import { Server } from "./server";
 import { statusBar } from "./statusBar";
 import { requirementsView } from "./view";
 
-let server: Server | undefined;
+let stopServer: (() => Promise<void>) | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("reqlens");
   const program = new Program(context.extensionPath, log);
-  server = new Server(program, log);
+  const server = new Server(program);
+  stopServer = server.stop.bind(server);
   const catalogue = new Catalogue(program, server);
   const restart = server.restart.bind(server);
   context.subscriptions.push(
@@ -19,7 +20,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     catalogue,
     requirementsView(catalogue),
     statusBar(catalogue),
-    vscode.commands.registerTextEditorCommand("reqlens.tagFile", ({ document }) => void tagFile(document)),
+    vscode.commands.registerTextEditorCommand("reqlens.tagFile", ({ document }) => void tagFile(server, document)),
     vscode.commands.registerCommand("reqlens.openReport", () => openReport(program)),
     vscode.commands.registerCommand("reqlens.restart", restart),
     vscode.workspace.onDidChangeWorkspaceFolders(restart),
@@ -30,5 +31,5 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 }
 
 export async function deactivate(): Promise<void> {
-  await server?.stop();
+  await stopServer?.();
 }

@@ -7,7 +7,7 @@ import {
   RevealOutputChannelOn,
   ShowMessageNotification,
 } from "vscode-languageclient/node";
-import { showError } from "./messages";
+import { showError, showLog } from "./messages";
 import { PATH_SETTING, type Program } from "./program";
 import type { Requirement } from "./requirement";
 
@@ -16,6 +16,7 @@ const DOCUMENTS = [
   { language: "markdown", scheme: "untitled" },
   { pattern: "**/*.[rR][eE][qQ][iI][fF]", scheme: "file" },
   { pattern: "**/*.[rR][eE][qQ][iI][fF].[xX][mM][lL]", scheme: "file" },
+  { pattern: "**/reqlens.toml", scheme: "file" },
 ];
 
 /** One language server for the window. It finds each file's settings itself, whichever folder the file is in. */
@@ -28,10 +29,7 @@ export class Server {
   private client?: LanguageClient;
   private lastRestart = Promise.resolve();
 
-  constructor(
-    private readonly program: Program,
-    private readonly log: vscode.OutputChannel,
-  ) {}
+  constructor(private readonly program: Program) {}
 
   /** Restarts queue up, so that two never leave two servers. */
   restart(): Promise<void> {
@@ -39,12 +37,12 @@ export class Server {
       .then(() => this.stop())
       .then(() => this.start())
       .catch((error: unknown) => {
-        this.log.appendLine(String(error));
+        this.program.log.appendLine(String(error));
         showError(
           `reqlens cannot start ${this.program.path}. Correct ${PATH_SETTING} if it is set, or else reinstall the extension.`,
           {
             "Open Settings": () => vscode.commands.executeCommand("workbench.action.openSettings", PATH_SETTING),
-            "Show Log": this.log.show.bind(this.log),
+            ...showLog(this.program.log),
           },
         );
       });
@@ -66,16 +64,17 @@ export class Server {
   private async start(): Promise<void> {
     const { stdout: version } = await this.program.run(["--version"]);
     if (!version.startsWith("reqlens ")) throw new Error("The program did not give a version of reqlens.");
-    this.log.append(version);
+    this.program.log.append(version);
     this.client = new LanguageClient(
       "reqlens",
       "reqlens",
       { command: this.program.path, args: ["server"] },
       this.options(),
     );
-    // The server speaks up only about faulty settings.
+    // The server speaks up only about faults. A notification runs their lines together, and the log does not.
     this.client.onNotification(ShowMessageNotification.type, ({ message }) => {
-      showError(message);
+      this.program.log.appendLine(message);
+      showError(message, showLog(this.program.log));
     });
     await this.client.start();
     this.started.fire();
@@ -84,7 +83,7 @@ export class Server {
   private options(): LanguageClientOptions {
     return {
       documentSelector: DOCUMENTS,
-      outputChannel: this.log,
+      outputChannel: this.program.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       middleware: {
         handleDiagnostics: (uri, diagnostics, next) => {
@@ -97,7 +96,7 @@ export class Server {
         closed: () => {
           showError("The reqlens server has stopped. Restart it; if it stops again, the log says why.", {
             Restart: () => this.restart(),
-            "Show Log": this.log.show.bind(this.log),
+            ...showLog(this.program.log),
           });
           return { action: CloseAction.DoNotRestart, handled: true };
         },

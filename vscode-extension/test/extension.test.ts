@@ -54,11 +54,12 @@ before(async () => {
   write("dock/spec.md", SPEC);
   write("dock/README.md", "# Dock\n\nYou should read the specification first.\n");
   write("supplier/uptime.reqif", fs.readFileSync("../tests/fixtures/dock.reqif", "utf8"));
+  write("notes/reqlens.toml", '[rules]\nvauge = "off"\n');
   // The workspace's own server leaves its process id behind, which shows whether it was run.
   const own = `#!/bin/sh\n[ "$1" = server ] && echo $$ > ${at("pid")}\ntouch ${at("ran")}\nexec ${path.resolve("dist/bin/reqlens")} "$@"\n`;
   write("dock/own-server", own, 0o755);
   const workspace = {
-    folders: [{ path: "dock" }, { path: "supplier" }],
+    folders: [{ path: "dock" }, { path: "supplier" }, { path: "notes" }],
     settings: { "reqlens.server.path": "own-server" },
   };
   write("bikes.code-workspace", JSON.stringify(workspace));
@@ -142,6 +143,14 @@ step("typing a tag offers classes, and the view follows unsaved text", async () 
   await code.row(/^policy1$/).waitFor();
 });
 
+step("an id is renamed", async () => {
+  await code.line("FR-3.* damaged").click({ position: { x: 45, y: 8 } });
+  await code.page.keyboard.press("F2");
+  await code.page.locator(".rename-box input:focus").fill("FR-30");
+  await code.page.keyboard.press("Enter");
+  await code.line("\\*FR-30\\*.* damaged").waitFor();
+});
+
 step("the command suggests tags for the rest of the file", async () => {
   await code.pick(">reqlens: Suggest Tags for This File");
   await code.line("2 seconds\\. \\[NFR\\?: performance").waitFor();
@@ -181,6 +190,20 @@ step("faulty settings are reported, and their text makes no link", async () => {
   await code.notification("reqlens.toml").waitFor();
   assert.equal(await code.notification("reqlens.toml").locator(".notification-list-item-message a").count(), 0);
   fs.rmSync(at("dock/reqlens.toml"));
+});
+
+step("the settings are checked and completed as they are typed", async () => {
+  await code.pick("reqlens.toml");
+  await code.line("vauge").waitFor();
+  await code.page.locator(".squiggly-error").waitFor();
+  await code.page.keyboard.press("Control+a");
+  await code.page.keyboard.type("tag-style = ");
+  await code.page.locator(".suggest-widget .monaco-list-row", { hasText: "brackets" }).waitFor();
+  await code.screenshot("settings");
+  await code.page.keyboard.press("Tab");
+  await code.line('tag-style = "brackets"').waitFor();
+  await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
+  await code.page.getByRole("tab", { name: /Untitled-1/ }).click();
 });
 
 step("a crashed server is reported, and restarts on a click", async () => {

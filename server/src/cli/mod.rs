@@ -10,7 +10,6 @@ mod learn;
 mod listing;
 mod report;
 mod review;
-mod schema;
 mod sheet;
 mod tag;
 
@@ -120,7 +119,9 @@ fn dispatch(Arguments { command, threads, model }: Arguments) -> Result<u8> {
             return crate::lsp::serve();
         }
         Command::Completions { shell } => print_completions(shell).map(|()| Outcome::Clean),
-        Command::Schema => print(|out| writeln!(out, "{:#}", schema::of_settings())).map(|()| Outcome::Clean),
+        Command::Schema => {
+            print(|out| writeln!(out, "{:#}", crate::settings::schema())).map(|()| Outcome::Clean)
+        }
     };
     Ok(outcome? as u8)
 }

@@ -1,11 +1,11 @@
 //! Code actions: tags for one requirement or for many, and the answers to a finding.
 
-use reqlens_runtime::{Category, Class, Kind, Subtype};
+use reqlens_runtime::Class;
 use tower_lsp_server::ls_types::*;
 
 use super::deferred::{Deferred, EAGER_LIMIT};
 use super::snapshot::{Editable, Snapshot};
-use super::{commands, fixes};
+use super::{commands, fixes, ranking};
 use crate::analysis::{Classified, suggestions};
 use crate::document::{Edit, Retag, Span};
 
@@ -18,12 +18,19 @@ const RUNNERS_UP: usize = 2;
 
 pub fn within(editable: &Editable, range: Range, context: &CodeActionContext) -> CodeActionResponse {
     let snapshot = &editable.snapshot;
-    let span = snapshot.span(range);
+    let mut span = snapshot.span(range);
+    // A selection of whole lines ends where the next requirement starts, and does not take it in.
+    span.end -= usize::from(!span.is_empty());
     let selected = snapshot.at(&span);
+    let findings = if selected.len() > EAGER_LIMIT { Vec::new() } else { snapshot.findings_on(&selected) };
     let mut actions = Vec::new();
     match &selected[..] {
         [] => {}
-        [item] => actions.extend(for_one(editable, item)),
+        [item] => {
+            actions
+                .extend(findings.iter().flat_map(|(_, finding)| fixes::of_finding(editable, item, finding)));
+            actions.extend(for_one(editable, item));
+        }
         _ => actions.extend(in_bulk(
             editable,
             "Suggest tags for the selected requirements",
@@ -32,7 +39,9 @@ pub fn within(editable: &Editable, range: Range, context: &CodeActionContext) ->
             selected.len(),
         )),
     }
-    actions.extend(fixes::for_findings(editable, &selected));
+    actions.extend(findings.iter().filter_map(|(index, finding)| {
+        fixes::silence(editable, &selected[*index], finding, selected.len() == 1)
+    }));
     let whole = 0..snapshot.reading.source.len();
     actions.extend(in_bulk(
         editable,
@@ -41,6 +50,8 @@ pub fn within(editable: &Editable, range: Range, context: &CodeActionContext) ->
         whole,
         snapshot.requirements().len(),
     ));
+    // An editor that shows one flat list would bury the rest under the many rewrites.
+    actions.sort_by_key(|action| action.kind == Some(CodeActionKind::REFACTOR_REWRITE));
 
     let is_wanted = |action: &CodeAction| {
         let kind = action.kind.as_ref().map_or("", CodeActionKind::as_str);
@@ -72,7 +83,7 @@ fn for_one(editable: &Editable, item: &Classified) -> Vec<CodeAction> {
         )
     };
     let verb = if tag.is_some() { "Change the tag to" } else { "Tag as" };
-    let effective = item.effective();
+    let effective = item.tag_class();
     let suggested = tag.filter(|tag| !tag.confirmed).map(|tag| Class::clone(&tag.class));
     let confirm =
         |class: Class| retag(format!("Confirm the tag {class}"), CodeActionKind::QUICKFIX, Some(class));
@@ -91,7 +102,7 @@ fn for_one(editable: &Editable, item: &Classified) -> Vec<CodeAction> {
         Vec::from_iter(preferred.map(|action| CodeAction { is_preferred: Some(true), ..action }));
     actions.extend(suggested.clone().filter(|class| *class != effective).and_then(confirm));
 
-    let mut others = alternatives(&editable.snapshot, item);
+    let mut others = ranking::classes(&item.prediction, &editable.snapshot.reading.settings);
     others.retain(|class| *class != effective && Some(class) != suggested.as_ref());
     actions.extend(others.into_iter().enumerate().filter_map(|(rank, class)| {
         let kind =
@@ -100,31 +111,6 @@ fn for_one(editable: &Editable, item: &Classified) -> Vec<CodeAction> {
     }));
     actions.extend(tag.and_then(|_| retag("Remove the tag".into(), CodeActionKind::QUICKFIX, None)));
     actions
-}
-
-/// The prediction, and then each subtype and each category by itself, the likeliest first.
-fn alternatives(snapshot: &Snapshot, item: &Classified) -> Vec<Class> {
-    let prediction = &item.prediction;
-    let of_category = |category: Category| {
-        let score = prediction
-            .category_scores()
-            .find(|(scored, _)| *scored == category)
-            .map_or(0.0, |(_, score)| score);
-        (Class { kind: Kind::NonFunctional, categories: vec![category], subtype: None }, score)
-    };
-    let of_subtype = |(subtype, score): (Subtype, f32)| {
-        (Class { subtype: Some(subtype), ..Class::of_kind(Kind::Functional) }, score)
-    };
-    let categories = Category::built_in().chain(snapshot.reading.settings.own_categories()).map(of_category);
-    let scored = categories.chain(prediction.ranked_subtypes().into_iter().map(of_subtype));
-    let mut scored: Vec<_> =
-        scored.map(|(class, score)| (score * prediction.probability_of(class.kind), class)).collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let predicted = prediction.class();
-    [predicted.clone()]
-        .into_iter()
-        .chain(scored.into_iter().map(|(_, class)| class).filter(|class| *class != predicted))
-        .collect()
 }
 
 fn in_bulk(
@@ -165,13 +151,8 @@ pub fn action(
     })
 }
 
-/// With its version, a client refuses an edit to a document that has changed since.
 fn workspace_edit(snapshot: &Snapshot, edits: Vec<Edit>) -> WorkspaceEdit {
-    let (uri, edits) = (snapshot.open.uri.clone(), snapshot.text_edits(edits));
-    if !snapshot.abilities.versions_edits {
-        return WorkspaceEdit::new([(uri, edits)].into());
-    }
-    let text_document = OptionalVersionedTextDocumentIdentifier::new(uri, snapshot.open.version);
-    let edit = TextDocumentEdit { text_document, edits: edits.into_iter().map(OneOf::Left).collect() };
-    WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![edit])), ..Default::default() }
+    let document =
+        OptionalVersionedTextDocumentIdentifier::new(snapshot.open.uri.clone(), snapshot.open.version);
+    snapshot.abilities.workspace_edit([(document, snapshot.text_edits(edits))])
 }

@@ -1,32 +1,49 @@
 //! The protocol's methods. Each changes the documents before its first `await`, so edits apply in order.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde_json::json;
-use tower_lsp_server::jsonrpc::{Error, Result};
+use tokio::task::spawn_blocking;
+use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
 use super::capabilities::Abilities;
 use super::deferred::Deferred;
-use super::open_document::{OpenDocument, file_path};
+use super::locks::locked;
+use super::navigation::with_id_at;
+use super::open_document::{OpenDocument, apply_changes, file_path};
+use super::project_view::ProjectView;
 use super::reviews::Cause;
 use super::workspace::Workspace;
-use super::{actions, commands, completion, exit_after, hints, hover, navigation, requirements, symbols};
+use super::{
+    actions, commands, completion, exit_after, hints, hover, navigation, rename, requirements,
+    settings_buffer, symbols, watching,
+};
 use crate::document::Format;
-use crate::review::Baseline;
+use crate::positions::Lines;
 use crate::settings;
-
-const DOCUMENTS: &str = "*.{md,markdown,mdown,mkd,reqif,reqif.xml,reqifz}";
 
 pub struct Backend {
     workspace: Arc<Workspace>,
+    /// Each open `reqlens.toml`. Its text counts as settings only once it is saved.
+    settings_buffers: Mutex<FxHashMap<Uri, Lines>>,
 }
 
 impl Backend {
     pub fn new(client: Client) -> Self {
-        Self { workspace: Arc::new(Workspace::new(client)) }
+        Self { workspace: Arc::new(Workspace::new(client)), settings_buffers: Mutex::default() }
+    }
+
+    fn settings_buffer(&self, uri: &Uri) -> Option<Lines> {
+        locked(&self.settings_buffers).get(uri).cloned()
+    }
+
+    async fn keep_settings_buffer(&self, uri: Uri, version: i32, lines: Lines) {
+        let diagnostics = settings_buffer::diagnostics(&lines);
+        locked(&self.settings_buffers).insert(uri.clone(), lines);
+        self.workspace.client.publish_diagnostics(uri, diagnostics, Some(version)).await;
     }
 
     pub async fn requirements(
@@ -61,15 +78,8 @@ impl LanguageServer for Backend {
 
     async fn initialized(&self, _: InitializedParams) {
         if self.workspace.abilities().watches_files {
-            let watchers = [settings::FILE_NAME, settings::MODEL_FILE_NAME, Baseline::FILE_NAME, DOCUMENTS]
-                .map(|name| json!({"globPattern": format!("**/{name}")}));
-            let watch = Registration {
-                id: "files".into(),
-                method: "workspace/didChangeWatchedFiles".into(),
-                register_options: Some(json!({"watchers": watchers})),
-            };
             let client = self.workspace.client.clone();
-            tokio::spawn(async move { client.register_capability(vec![watch]).await });
+            tokio::spawn(async move { client.register_capability(vec![watching::registration()]).await });
         }
     }
 
@@ -79,9 +89,11 @@ impl LanguageServer for Backend {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let Some(open) = OpenDocument::new(params.text_document, self.workspace.abilities().unit) else {
-            return;
-        };
+        let (item, unit) = (params.text_document, self.workspace.abilities().unit);
+        if file_path(&item.uri).is_some_and(|path| path.ends_with(settings::FILE_NAME)) {
+            return self.keep_settings_buffer(item.uri, item.version, Lines::new(&item.text, unit)).await;
+        }
+        let Some(open) = OpenDocument::new(item, unit) else { return };
         if let Some(mut replaced) = self.workspace.documents().insert(open.uri.clone(), open.clone()) {
             replaced.supersede();
         }
@@ -89,27 +101,36 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        if let Some(open) = self.workspace.documents().get_mut(&params.text_document.uri) {
-            open.change(params.text_document.version, params.content_changes);
+        let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
+        if let Some(mut lines) = self.settings_buffer(&uri) {
+            apply_changes(&mut lines, params.content_changes);
+            self.keep_settings_buffer(uri, version, lines).await;
+        } else if let Some(open) = self.workspace.documents().get_mut(&uri) {
+            open.change(version, params.content_changes);
             self.workspace.review(open.clone(), Cause::Edited);
         }
     }
 
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        if !self.workspace.abilities().watches_files {
+            self.workspace.follow_disk(file_path(&params.text_document.uri).as_slice());
+        }
+    }
+
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        let Some(mut closed) = self.workspace.documents().remove(&params.text_document.uri) else { return };
-        closed.supersede();
-        self.workspace.review_disk();
-        self.workspace.client.publish_diagnostics(closed.uri, Vec::new(), None).await;
+        let uri = params.text_document.uri;
+        locked(&self.settings_buffers).remove(&uri);
+        let closed = self.workspace.documents().remove(&uri);
+        if let Some(mut closed) = closed {
+            closed.supersede();
+            self.workspace.review_disk();
+        }
+        self.workspace.client.publish_diagnostics(uri, Vec::new(), None).await;
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
-        let has_changed = |name| params.changes.iter().any(|change| change.uri.as_str().ends_with(name));
-        if has_changed(settings::FILE_NAME) || has_changed(settings::MODEL_FILE_NAME) {
-            self.workspace.forget_faults();
-            self.workspace.review_all();
-        } else {
-            self.workspace.review_disk();
-        }
+        let changed: Vec<_> = params.changes.iter().filter_map(|change| file_path(&change.uri)).collect();
+        self.workspace.follow_disk(&changed);
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
@@ -133,6 +154,9 @@ impl LanguageServer for Backend {
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        if let Some(lines) = self.settings_buffer(&text_document.uri) {
+            return Ok(settings_buffer::hover(&lines, position, self.workspace.abilities()));
+        }
         self.workspace
             .answer(&text_document.uri, move |editable| hover::at(&editable.into_snapshot(), position))
             .await
@@ -140,6 +164,9 @@ impl LanguageServer for Backend {
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position;
+        if let Some(lines) = self.settings_buffer(&text_document.uri) {
+            return Ok(settings_buffer::completion(&lines, position));
+        }
         self.workspace
             .answer(&text_document.uri, move |editable| {
                 let has_tags_in_text = editable.memory.format == Format::Markdown;
@@ -171,18 +198,32 @@ impl LanguageServer for Backend {
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
-        Ok(navigation::definition(&self.workspace, params.text_document_position_params)
-            .await
-            .map(Into::into))
+        let at = params.text_document_position_params;
+        Ok(with_id_at(&self.workspace, at, |target| navigation::definition(target).into()).await)
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        let with_definition = params.context.include_declaration;
-        Ok(navigation::references(&self.workspace, params.text_document_position, with_definition).await)
+        let (at, with_definition) = (params.text_document_position, params.context.include_declaration);
+        Ok(with_id_at(&self.workspace, at, move |target| navigation::references(target, with_definition))
+            .await)
+    }
+
+    async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        let prepared = with_id_at(&self.workspace, at, rename::prepare).await.unwrap_or(Ok(None));
+        Ok(prepared.map_err(request_failed)?.map(PrepareRenameResponse::Range))
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let RenameParams { text_document_position: at, new_name, .. } = params;
+        let renamed =
+            with_id_at(&self.workspace, at, move |target| rename::to(target, new_name.trim())).await;
+        renamed.transpose().map_err(request_failed)
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
-        Ok(navigation::symbols(&self.workspace, params.query).await.map(WorkspaceSymbolResponse::Flat))
+        let views = ProjectView::all(&self.workspace).await.ok_or_else(Error::internal_error)?;
+        let found = spawn_blocking(move || symbols::search(&views, &params.query)).await;
+        Ok(Some(WorkspaceSymbolResponse::Flat(found.map_err(|_| Error::internal_error())?)))
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
@@ -192,4 +233,9 @@ impl LanguageServer for Backend {
             })
             .await
     }
+}
+
+/// The client shows the reason to the user.
+fn request_failed(reason: String) -> Error {
+    Error { message: reason.into(), ..Error::new(ErrorCode::ServerError(-32803)) }
 }

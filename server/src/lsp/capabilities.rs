@@ -11,13 +11,16 @@ pub struct Abilities {
     pub unit: Unit,
     pub resolves_hints: bool,
     pub refreshes_hints: bool,
+    takes_action_literals: bool,
     pub resolves_actions: bool,
     /// It runs commands, and does not say that it takes code actions with edits in them.
     pub wants_commands: bool,
-    pub versions_edits: bool,
+    versions_edits: bool,
     pub watches_files: bool,
     pub nests_symbols: bool,
-    /// It lists its hover formats, and Markdown is not among them.
+    pub relates_diagnostics: bool,
+    prepares_renames: bool,
+    /// It puts plain text before Markdown.
     pub plain_hover: bool,
 }
 
@@ -28,7 +31,7 @@ impl Abilities {
         let has = |pointer: &str| at(pointer) == true;
         let list = |pointer: &str| at(pointer).as_array().into_iter().flatten().filter_map(Value::as_str);
         let lists = |pointer: &str, wanted: &str| list(pointer).any(|name| name == wanted);
-        let hover_formats = "/textDocument/hover/contentFormat";
+        let takes_action_literals = at("/textDocument/codeAction/codeActionLiteralSupport").is_object();
         Self {
             unit: list("/general/positionEncodings")
                 .find_map(|offered| ENCODINGS.into_iter().find(|(name, _)| name.as_str() == offered))
@@ -38,15 +41,40 @@ impl Abilities {
                 .iter()
                 .all(|name| lists("/textDocument/inlayHint/resolveSupport/properties", name)),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
-            resolves_actions: has("/textDocument/codeAction/dataSupport")
+            takes_action_literals,
+            resolves_actions: takes_action_literals
+                && has("/textDocument/codeAction/dataSupport")
                 && lists("/textDocument/codeAction/resolveSupport/properties", "edit"),
-            wants_commands: at("/textDocument/codeAction/codeActionLiteralSupport").is_null()
+            wants_commands: !takes_action_literals
                 && !at("/workspace/executeCommand").is_null()
                 && has("/workspace/applyEdit"),
             versions_edits: has("/workspace/workspaceEdit/documentChanges"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             nests_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
-            plain_hover: at(hover_formats).is_array() && !lists(hover_formats, "markdown"),
+            relates_diagnostics: has("/textDocument/publishDiagnostics/relatedInformation"),
+            prepares_renames: has("/textDocument/rename/prepareSupport"),
+            plain_hover: list("/textDocument/hover/contentFormat")
+                .find(|format| ["markdown", "plaintext"].contains(format))
+                == Some("plaintext"),
+        }
+    }
+
+    /// With its version, a client refuses an edit to a document that has changed since.
+    pub fn workspace_edit(
+        self,
+        documents: impl IntoIterator<Item = (OptionalVersionedTextDocumentIdentifier, Vec<TextEdit>)>,
+    ) -> WorkspaceEdit {
+        let documents = documents.into_iter();
+        if !self.versions_edits {
+            return WorkspaceEdit::new(documents.map(|(document, edits)| (document.uri, edits)).collect());
+        }
+        let edits = documents.map(|(text_document, edits)| TextDocumentEdit {
+            text_document,
+            edits: edits.into_iter().map(OneOf::Left).collect(),
+        });
+        WorkspaceEdit {
+            document_changes: Some(DocumentChanges::Edits(edits.collect())),
+            ..Default::default()
         }
     }
 
@@ -54,6 +82,7 @@ impl Abilities {
         let sync = TextDocumentSyncOptions {
             open_close: Some(true),
             change: Some(TextDocumentSyncKind::INCREMENTAL),
+            save: Some(true.into()),
             ..Default::default()
         };
         let hints = InlayHintOptions { resolve_provider: Some(true), ..Default::default() };
@@ -62,6 +91,8 @@ impl Abilities {
             resolve_provider: Some(true),
             ..Default::default()
         };
+        let rename =
+            RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
         let folders = WorkspaceFoldersServerCapabilities {
             supported: Some(true),
             change_notifications: Some(OneOf::Left(true)),
@@ -75,7 +106,7 @@ impl Abilities {
             inlay_hint_provider: Some(OneOf::Right(InlayHintServerCapabilities::Options(hints))),
             completion_provider: Some(completion::options()),
             hover_provider: Some(true.into()),
-            code_action_provider: Some(if self.wants_commands { true.into() } else { actions.into() }),
+            code_action_provider: Some(if self.takes_action_literals { actions.into() } else { true.into() }),
             execute_command_provider: self.wants_commands.then(commands::options),
             workspace: Some(WorkspaceServerCapabilities {
                 workspace_folders: Some(folders),
@@ -85,6 +116,11 @@ impl Abilities {
             workspace_symbol_provider: Some(OneOf::Left(true)),
             definition_provider: Some(OneOf::Left(true)),
             references_provider: Some(OneOf::Left(true)),
+            rename_provider: Some(if self.prepares_renames {
+                OneOf::Right(rename)
+            } else {
+                OneOf::Left(true)
+            }),
             ..Default::default()
         }
     }

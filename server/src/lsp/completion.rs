@@ -1,8 +1,9 @@
 //! Completion inside a Markdown tag, with the likeliest class first.
 
-use reqlens_runtime::{Category, Kind, Subtype};
+use reqlens_runtime::{Kind, Subtype};
 use tower_lsp_server::ls_types::*;
 
+use super::ranking;
 use super::snapshot::Snapshot;
 use crate::analysis::Classified;
 use crate::document::markdown::tag_at;
@@ -16,7 +17,6 @@ struct Choice {
     /// What sort of word it is.
     detail: &'static str,
     meaning: String,
-    score: f32,
 }
 
 pub fn options() -> CompletionOptions {
@@ -30,7 +30,7 @@ pub fn at(snapshot: &Snapshot, position: Position) -> Option<CompletionResponse>
     let opening = before.rfind(['[', '<'])?;
     // A bracket ahead of the text opens a check box or an id.
     let item = snapshot.at(&cursor).into_iter().rfind(|item| item.requirement.span.start < opening)?;
-    let mut choices = match tag.kind {
+    let choices = match tag.kind {
         None => kinds(&item),
         Some(kind) => {
             let listed: Vec<&str> =
@@ -38,7 +38,6 @@ pub fn at(snapshot: &Snapshot, position: Position) -> Option<CompletionResponse>
             details(&item, kind, &listed, &snapshot.reading.settings)
         }
     };
-    choices.sort_by(|a, b| b.score.total_cmp(&a.score));
 
     let space = if before.ends_with([':', ',']) { " " } else { "" };
     let range = snapshot.range(&tag.word);
@@ -59,32 +58,29 @@ fn kinds(item: &Classified) -> Vec<Choice> {
         word: kind.abbreviation().into(),
         detail: kind.name(),
         meaning: kind.meaning().into(),
-        score: f32::from(kind == item.kind()),
     };
-    Kind::ALL.map(choice).into()
+    let mut kinds = Kind::ALL;
+    kinds.sort_by_key(|kind| *kind != item.kind());
+    kinds.map(choice).into()
 }
 
-/// The subtypes and categories that the tag can still take.
+/// The subtypes and categories that the tag can still take, in the order in which it lists them.
 fn details(item: &Classified, kind: Kind, listed: &[&str], settings: &Settings) -> Vec<Choice> {
     let takes_subtype =
         kind == Kind::Functional && listed.iter().all(|word| Subtype::from_name(word).is_none());
     let subtypes = item.prediction.ranked_subtypes().into_iter().filter(|_| takes_subtype);
-    let subtypes = subtypes.map(|(subtype, score)| Choice {
+    let subtypes = subtypes.map(|(subtype, _)| Choice {
         word: subtype.name().into(),
         detail: "subtype",
         meaning: subtype.meaning().into(),
-        // A tag lists its subtype first.
-        score: 1.0 + score,
     });
-    let scores: Vec<_> = item.prediction.category_scores().collect();
-    let categories = Category::built_in()
-        .chain(settings.own_categories())
-        .filter(|category| !listed.iter().any(|word| category.is_named(word)))
-        .map(|category| Choice {
+    let categories = ranking::categories(&item.prediction, settings)
+        .into_iter()
+        .filter(|(category, _)| !listed.iter().any(|word| category.is_named(word)))
+        .map(|(category, _)| Choice {
             word: category.name().into(),
             detail: "category",
             meaning: settings.meaning(&category).unwrap_or_default().into(),
-            score: scores.iter().find(|(scored, _)| *scored == category).map_or(0.0, |(_, score)| *score),
         });
     subtypes.chain(categories).collect()
 }

@@ -1,11 +1,10 @@
 use tower_lsp_server::ls_types::{
-    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Range,
 };
 
-use super::index::locked;
-use super::navigation::location_on_disk;
+use super::locks::locked;
+use super::project_view::location_on_disk;
 use super::snapshot::Snapshot;
-use crate::document::Span;
 use crate::project::Project;
 use crate::review::{Baseline, Finding, Severity};
 
@@ -15,8 +14,8 @@ const STEP: usize = 32;
 /// `None` if the document changes meanwhile.
 pub fn all(snapshot: &Snapshot, project: &Project, baseline: Option<&Baseline>) -> Option<Vec<Diagnostic>> {
     if let Some(unreadable) = &snapshot.reading.unreadable {
-        let span = unreadable.offset..unreadable.offset;
-        return Some(vec![diagnostic(snapshot, &span, Severity::Error, "unreadable", &unreadable.cause)]);
+        let range = snapshot.range(&(unreadable.offset..unreadable.offset));
+        return Some(vec![diagnostic(range, Severity::Error, "unreadable", &unreadable.cause)]);
     }
     let mut items = Vec::new();
     // A small step runs on this thread alone, which leaves the other cores to the hints.
@@ -33,20 +32,21 @@ pub fn all(snapshot: &Snapshot, project: &Project, baseline: Option<&Baseline>) 
 }
 
 pub fn of_finding(snapshot: &Snapshot, finding: &Finding) -> Diagnostic {
-    let related = finding.related.as_ref().and_then(|related| {
-        let location = match &related.document {
-            Some(other) => location_on_disk(&other.origin, &other.lines, &related.span)?,
-            None => Location::new(snapshot.open.uri.clone(), snapshot.range(&related.span)),
-        };
-        Some(vec![DiagnosticRelatedInformation { location, message: related.message.into() }])
-    });
+    let related =
+        finding.related.as_ref().filter(|_| snapshot.abilities.relates_diagnostics).and_then(|related| {
+            let location = match &related.document {
+                Some(other) => location_on_disk(&other.origin, &other.lines, &related.span)?,
+                None => Location::new(snapshot.open.uri.clone(), snapshot.range(&related.span)),
+            };
+            Some(vec![DiagnosticRelatedInformation { location, message: related.message.into() }])
+        });
     Diagnostic {
         related_information: related,
-        ..diagnostic(snapshot, &finding.span, finding.severity, finding.rule.name, &finding.message)
+        ..diagnostic(snapshot.range(&finding.span), finding.severity, finding.rule.name, &finding.message)
     }
 }
 
-fn diagnostic(snapshot: &Snapshot, span: &Span, severity: Severity, code: &str, message: &str) -> Diagnostic {
+pub fn diagnostic(range: Range, severity: Severity, code: &str, message: &str) -> Diagnostic {
     let severity = match severity {
         Severity::Error => DiagnosticSeverity::ERROR,
         Severity::Warning => DiagnosticSeverity::WARNING,
@@ -54,7 +54,7 @@ fn diagnostic(snapshot: &Snapshot, span: &Span, severity: Severity, code: &str, 
         Severity::Hint => DiagnosticSeverity::HINT,
     };
     Diagnostic {
-        range: snapshot.range(span),
+        range,
         severity: Some(severity),
         code: Some(NumberOrString::String(code.into())),
         source: Some("reqlens".into()),

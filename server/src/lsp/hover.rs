@@ -1,35 +1,37 @@
 use reqlens_runtime::{Class, Kind, Prediction};
-use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position, Range};
+use tower_lsp_server::ls_types::{Hover, Position, Range};
 
-use super::markup::{escaped, percent, plain};
-use super::snapshot::Snapshot;
+use super::markup::{self, escaped, percent};
+use super::snapshot::{Snapshot, touch};
 use crate::analysis::{Classified, weighty_words};
+use crate::review::Rule;
 use crate::settings::Settings;
 
 const RUNNERS_UP: usize = 3;
+/// A lower score is noise.
+const RUNNER_UP_FROM: f32 = 0.05;
 
 pub fn at(snapshot: &Snapshot, position: Position) -> Option<Hover> {
-    let item = snapshot.at(&snapshot.span(Range::new(position, position))).into_iter().next()?;
+    let cursor = snapshot.span(Range::new(position, position));
+    let item = snapshot.at(&cursor).into_iter().next()?;
     let words = weighty_words(&snapshot.reading.predictions.classifier, item.text());
     let id = item.id().map(|id| format!("{}: ", escaped(id))).unwrap_or_default();
     let parts = [
         format!("{id}**{}**", item.label()),
-        meanings(&item.effective(), &snapshot.reading.settings),
+        meanings(&item.tag_class(), &snapshot.reading.settings),
         facts(&item, &words),
     ];
     let explanations = snapshot.findings_on(std::slice::from_ref(&item)).into_iter().map(|(_, finding)| {
-        format!("**{}**: {} {}", finding.rule.name, finding.rule.summary, finding.rule.explanation)
+        let Rule { name, summary, explanation, .. } = finding.rule;
+        // Several explanations at once would fill the screen.
+        if touch(&finding.span, &cursor) {
+            format!("**{name}**: {summary} {explanation}")
+        } else {
+            format!("**{name}**: {summary}")
+        }
     });
     let markdown = parts.into_iter().chain(explanations).collect::<Vec<_>>().join("\n\n");
-    let (kind, value) = if snapshot.abilities.plain_hover {
-        (MarkupKind::PlainText, plain(&markdown))
-    } else {
-        (MarkupKind::Markdown, markdown)
-    };
-    Some(Hover {
-        contents: HoverContents::Markup(MarkupContent { kind, value }),
-        range: Some(snapshot.range(&item.requirement.span)),
-    })
+    Some(markup::hover(markdown, snapshot.range(&item.requirement.span), snapshot.abilities))
 }
 
 fn meanings(class: &Class, settings: &Settings) -> String {
@@ -54,10 +56,11 @@ fn facts(item: &Classified, words: &[&str]) -> String {
             .filter(|tag| !tag.confirmed)
             .map(|tag| format!("Suggested by its tag: {}", tag.class)),
     );
-    facts.push(format!("Runners-up: {}", runners_up(prediction)));
-    if !words.is_empty() {
-        facts.push(format!("Words that weighed most: {}", escaped(&words.join(", "))));
-    }
+    let lists =
+        [("Runners-up", runners_up(prediction)), ("Words that weighed most", escaped(&words.join(", ")))];
+    facts.extend(
+        lists.iter().filter(|(_, list)| !list.is_empty()).map(|(title, list)| format!("{title}: {list}")),
+    );
     facts.iter().map(|fact| format!("- {fact}\n")).collect()
 }
 
@@ -68,7 +71,7 @@ fn runners_up(prediction: &Prediction) -> String {
     let subtypes = prediction.ranked_subtypes().into_iter().filter(|_| class.kind == Kind::Functional);
     let mut others: Vec<_> =
         categories.chain(subtypes.map(|(subtype, score)| (subtype.name().to_owned(), score))).collect();
-    others.retain(|(name, _)| !class.details().any(|detail| detail == name));
+    others.retain(|(name, score)| *score >= RUNNER_UP_FROM && !class.details().any(|detail| detail == name));
     others.sort_by(|a, b| b.1.total_cmp(&a.1));
     others
         .iter()

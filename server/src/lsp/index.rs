@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::locks::locked;
 use super::snapshot::Snapshot;
 use crate::positions::Unit;
 use crate::project::{Indexed, Project, Scan, files_of, may_walk, root_above};
@@ -35,6 +36,12 @@ pub struct Shelf {
 impl Index {
     pub fn expire(&self) {
         locked(&self.shelves).values().for_each(|shelf| shelf.is_current.store(false, Ordering::Relaxed));
+    }
+
+    /// Whether a file that was read from disk is at or below this path.
+    pub fn holds(&self, path: &Path) -> bool {
+        let is_below = |file: &Arc<Indexed>| file.origin.path.starts_with(path);
+        locked(&self.shelves).values().any(|shelf| locked(&shelf.on_disk).iter().any(is_below))
     }
 
     /// The editor's folders take the place of the paths given to `check`.
@@ -91,8 +98,4 @@ impl Shelf {
         }
         Arc::clone(&project)
     }
-}
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

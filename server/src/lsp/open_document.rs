@@ -62,7 +62,7 @@ impl OpenDocument {
             uri,
             version,
             lines: Lines::new(&text, unit),
-            memory: Arc::new(Memory { reader: format.reader(), format, last: None }.into()),
+            memory: Arc::new(Memory::new(format).into()),
             published: Arc::default(),
             last_indexed: Arc::default(),
             revision: 0,
@@ -71,12 +71,7 @@ impl OpenDocument {
     }
 
     pub fn change(&mut self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
-        for change in changes {
-            match change.range {
-                Some(range) => self.lines.replace(position(range.start), position(range.end), &change.text),
-                None => self.lines.rope = change.text.into(),
-            }
-        }
+        apply_changes(&mut self.lines, changes);
         self.version = version;
         self.supersede();
     }
@@ -93,6 +88,10 @@ impl OpenDocument {
 }
 
 impl Memory {
+    pub fn new(format: Format) -> Self {
+        Self { reader: format.reader(), format, last: None }
+    }
+
     pub fn has_other_settings(&self, settings: &Arc<Settings>) -> bool {
         self.last.as_ref().is_some_and(|last| !Arc::ptr_eq(&last.settings, settings))
     }
@@ -137,6 +136,15 @@ impl Memory {
             }
         };
         Arc::clone(self.last.insert(reading))
+    }
+}
+
+pub fn apply_changes(lines: &mut Lines, changes: Vec<TextDocumentContentChangeEvent>) {
+    for change in changes {
+        match change.range {
+            Some(range) => lines.replace(position(range.start), position(range.end), &change.text),
+            None => lines.rope = change.text.into(),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use tower_lsp_server::ls_types as lsp;
 
 use super::capabilities::Abilities;
 use super::deferred::EAGER_LIMIT;
-use super::index::locked;
+use super::locks::locked;
 use super::open_document::{OpenDocument, Reading};
 use crate::analysis::Classified;
 use crate::document::{Edit, Requirement, Retag, Span};

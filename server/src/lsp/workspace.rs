@@ -9,8 +9,9 @@ use tower_lsp_server::{Client, jsonrpc};
 
 use super::capabilities::Abilities;
 use super::deferred::Deferred;
-use super::index::{Index, locked};
-use super::open_document::OpenDocument;
+use super::index::Index;
+use super::locks::locked;
+use super::open_document::{Memory, OpenDocument};
 use super::reviews::Cause;
 use super::snapshot::{Editable, Snapshot};
 use crate::document::Span;
@@ -94,7 +95,8 @@ impl Workspace {
         open: OpenDocument,
         work: impl FnOnce(Editable) -> T + Send + 'static,
     ) -> jsonrpc::Result<T> {
-        let mut memory = Arc::clone(&open.memory).lock_owned().await;
+        let shared = Arc::clone(&open.memory);
+        let mut memory = Arc::clone(&shared).lock_owned().await;
         let workspace = Arc::clone(self);
         let task = tokio::task::spawn_blocking(move || {
             let settings = workspace.settings_for(&open);
@@ -107,7 +109,14 @@ impl Workspace {
             }
             work(Editable { snapshot, memory })
         });
-        task.await.map_err(|_| jsonrpc::Error::internal_error())
+        let Ok(done) = task.await else {
+            // The panic may have left the reader half way through a change.
+            let mut memory = shared.lock().await;
+            *memory = Memory::new(memory.format);
+            self.show_once("reqlens has met a fault of its own. The server's log has the details.".into());
+            return Err(jsonrpc::Error::internal_error());
+        };
+        Ok(done)
     }
 
     fn settings_for(&self, open: &OpenDocument) -> Arc<Settings> {
@@ -117,7 +126,9 @@ impl Workspace {
             return self.settings.defaults();
         };
         self.settings.in_folder(folder).unwrap_or_else(|error| {
-            self.show_once(format!("reqlens uses its default settings until this is corrected. {error:#}"));
+            self.show_once(format!(
+                "The settings of reqlens have an error, so its defaults apply. {error:#}"
+            ));
             self.settings.defaults()
         })
     }
@@ -131,5 +142,37 @@ impl Workspace {
             let client = self.client.clone();
             tokio::spawn(async move { client.show_message(MessageType::ERROR, message).await });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tower_lsp_server::LspService;
+    use tower_lsp_server::ls_types::TextDocumentItem;
+
+    use super::*;
+    use crate::document::Format;
+    use crate::lsp::backend::Backend;
+
+    #[test]
+    fn a_panic_fails_one_request_and_leaves_no_damaged_reader() {
+        let mut client = None;
+        let _service = LspService::new(|given| Backend::new(client.insert(given).clone()));
+        let workspace = Arc::new(Workspace::new(client.unwrap()));
+        let (uri, text) = ("untitled:1".parse().unwrap(), "- FR-1: The kiosk shall print a map.");
+        let item = TextDocumentItem::new(uri, "markdown".into(), 1, text.into());
+        let mut open = OpenDocument::new(item, Default::default()).unwrap();
+
+        tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
+            let failed = workspace.work_on(open.clone(), |mut editable| {
+                editable.memory.reader = Format::Reqif.reader();
+                let _poisoned = locked(&editable.snapshot.open.last_indexed);
+                panic!("a fault")
+            });
+            assert_eq!(failed.await, Err::<(), _>(jsonrpc::Error::internal_error()));
+            open.supersede();
+            let found = workspace.work_on(open, |editable| editable.snapshot.indexed().entries.len());
+            assert_eq!(found.await, Ok(1));
+        });
     }
 }

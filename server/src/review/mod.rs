@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use baseline::{Accepted, Baseline};
 pub use relocation::{Relocation, relocation};
-pub use rules::{MISFILED, RULES, compares_files};
+pub use rules::{DUPLICATE_ID, MISFILED, RULES, compares_files};
 use rustc_hash::FxHashSet;
 use sentence::Sentence;
 use serde::Serialize;
@@ -56,6 +56,8 @@ pub struct Finding {
     pub span: Span,
     pub message: String,
     pub related: Option<Related>,
+    /// What the author likely meant to write in its span.
+    pub correction: Option<String>,
 }
 
 /// The other place that a finding is about.
@@ -97,7 +99,7 @@ impl Rule {
     }
 
     fn finding(&'static self, item: usize, span: Span, message: String) -> Finding {
-        Finding { rule: self, severity: self.severity, item, span, message, related: None }
+        Finding { rule: self, severity: self.severity, item, span, message, related: None, correction: None }
     }
 
     fn level(&self, settings: &Settings) -> Option<Level> {

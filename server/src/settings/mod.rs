@@ -2,6 +2,7 @@
 
 mod file;
 mod model;
+mod schema;
 mod store;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 pub use model::{MODEL_FILE_NAME, choose_model, read_model};
 use reqlens_learning::own_category;
 use reqlens_runtime::Category;
+pub use schema::schema;
 pub use store::{FILE_NAME, SettingsStore};
 
 use crate::analysis::Classifier;

@@ -11,6 +11,7 @@ mod unmeasurable;
 mod untagged;
 mod vague;
 
+pub use duplicate_id::RULE as DUPLICATE_ID;
 pub use misfiled::RULE as MISFILED;
 
 use super::Rule;

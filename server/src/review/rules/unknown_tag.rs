@@ -20,16 +20,18 @@ fn check(review: &Review) -> Vec<Finding> {
     let findings = review.items.iter().enumerate().filter_map(|(index, item)| {
         let unknown = item.requirement.unknown_tag.as_ref()?;
         let word = &unknown.word;
+        let mut correction = None;
         let message = if Subtype::from_name(word).is_some() {
             format!("`{word}` is a subtype: only an FR tag takes one, and only one")
         } else if let [likely] =
             similar::get_close_matches(word.to_lowercase().as_str(), &names, 1, LEAST_LIKENESS)[..]
         {
+            correction = Some(likely.to_owned());
             format!("There is no class `{word}`; did you mean `{likely}`?")
         } else {
             format!("There is no class `{word}`")
         };
-        Some(RULE.finding(index, unknown.span.clone(), message))
+        Some(Finding { correction, ..RULE.finding(index, unknown.span.clone(), message) })
     });
     findings.collect()
 }
