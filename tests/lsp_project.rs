@@ -147,9 +147,7 @@ fn a_misfiled_bullet_is_confirmed_or_moved_whole() {
 fn no_move_is_offered_that_would_not_clear_the_finding_or_would_change_more() {
     let specs = [
         sections("", &MISFILED.replacen("- ", "- NFR-2: ", 1)),
-        sections("", &MISFILED.replacen("- ", "1. ", 1)),
         sections("", &format!("{MISFILED}  - NFR-3: Keys shall be rotated yearly.\n")),
-        sections("", MISFILED).replace("- A rider", "1. A rider"),
         sections("", MISFILED).replace("tender -->", "tender -->\n  <!-- reqlens: off -->"),
     ];
     let mut client = Client::start();

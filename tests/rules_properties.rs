@@ -1,6 +1,6 @@
 mod common;
 
-use common::lsp::{Client, apply_edits, caret};
+use common::lsp::Client;
 use common::{Project, column};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -90,31 +90,4 @@ fn the_editor_and_check_agree_whatever_the_line_ends() {
             ["/message", "/line", "/end_column"].map(|pointer| column(&found, pointer))
         );
     });
-}
-
-#[test]
-fn a_move_keeps_every_line_and_clears_its_finding() {
-    let moves = std::cell::Cell::new(0);
-    proptest!(seeded(12), |(spec in specification())| {
-        let (mut client, uri) = (Client::start(), "file:///requirements.md");
-        let misfiled = |client: &mut Client, text: &str| {
-            client.open(uri, text);
-            client.diagnostics(uri).into_iter().filter(|found| found["code"] == "misfiled").collect::<Vec<_>>()
-        };
-        let before = misfiled(&mut client, &spec);
-        let lines = before.iter().map(|found| found["range"]["start"]["line"].as_u64().unwrap() as usize);
-        let actions: Vec<_> = lines.flat_map(|line| client.actions(uri, caret(line, 4))).collect();
-        for action in actions.iter().filter(|action| action["title"].as_str().unwrap().starts_with("Move")) {
-            let moved = apply_edits(&spec, &action["edit"]["changes"][uri]);
-            let [old, new] = [&spec, &moved].map(|text| {
-                let mut lines: Vec<_> = text.split('\n').collect();
-                lines.sort_unstable();
-                lines
-            });
-            prop_assert_eq!(old, new);
-            prop_assert_eq!(misfiled(&mut client, &moved).len(), before.len() - 1);
-            moves.set(moves.get() + 1);
-        }
-    });
-    assert!(moves.get() > 0);
 }

@@ -45,10 +45,11 @@ fn refilings(editable: &Editable, item: &Classified) -> Vec<Fix> {
     let reading = &editable.snapshot.reading;
     let confirmed = Retag { requirement: item.requirement, class: Some(item.tag_class()), confirmed: true };
     let keep = (format!("Keep it here, confirmed as {}", item.kind().name()), editable.retag(&[confirmed]));
-    let mut reader = editable.memory.format.reader();
-    let moved =
-        relocation(&reading.source, &reading.document.requirements, item, &mut *reader, &reading.options);
-    let moved = moved.map(|Relocation { section, edits }| (format!("Move it to \"{section}\""), edits));
+    let (format, requirements) = (editable.memory.format, &reading.document.requirements);
+    let moved = relocation(&reading.source, format, requirements, item, &reading.options);
+    let moved = moved.map(|Relocation { section, renumbers, edits }| {
+        (format!("Move it to \"{section}\"{}", if renumbers { " and renumber" } else { "" }), edits)
+    });
     [keep].into_iter().chain(moved).collect()
 }
 
