@@ -73,6 +73,27 @@ fn quoted_coded_named_or_measured_words_are_not_vague() {
 }
 
 #[test]
+fn scales_checks_spelt_quantities_and_parts_of_other_words_are_not_vague() {
+    let sentences = [
+        "A rider shall rate a trip as poor, fair, good or excellent.",
+        "Sistem rotaları kolay, orta ve zor olarak göstermelidir.",
+        "The app shall check that there is enough credit.",
+        "Die App muss prüfen, ob ausreichend Guthaben vorhanden ist.",
+        "系统应检查余额是否足够。",
+        "The dock shall open quickly, within two seconds.",
+        "La borne doit être rapide, en moins de deux secondes.",
+        "系统应快速响应，不超过２秒。",
+        "系统应记录交易用户。",
+    ];
+    assert_marks("vague", "Functional requirements", &sentences.map(|sentence| (sentence, "")));
+    let spec = bullets("Usability", &["The kiosk shall be easy to find, easy to use and have enough light."]);
+    assert_eq!(
+        column(&findings("vague", &spec), "/message"),
+        json!(["\"easy\", \"enough\" cannot be verified; say what would be observed"])
+    );
+}
+
+#[test]
 fn open_lists_are_found() {
     assert_marks(
         "open-ended",
@@ -83,7 +104,8 @@ fn open_lists_are_found() {
             ("The app shall export trips, fees and more.", "and more"),
             ("Der Kiosk muss Karten, Münzen usw. annehmen.", "usw"),
             ("系统应支持图片、视频等。", "等"),
-            ("系统应显示等待时间。", ""),
+            ("系统应保存照片、票据等资料。", "等"),
+            ("系统应显示位置、等级和等待时间。", ""),
             ("The dock shall read /etc/hosts at start.", ""),
             ("The app shall offer two passes and more bikes on Sundays.", ""),
             ("The app shall number the docks 1, ..., 9.", ""),
@@ -132,7 +154,7 @@ fn a_quality_without_a_measure_is_unmeasurable() {
     );
     assert_eq!(
         found[0]["message"],
-        "This availability requirement has no measure, such as \"up 99.9% of each month\""
+        "This availability requirement has no measure; give one, such as \"up 99.9% of each month\""
     );
     let table = "## Performance requirements\n\n| ID | Requirement | Target |\n|-|-|-|\n| NFR-1 | The map shall be fast. | |\n| NFR-2 | The search shall be fast. | 2 s |\n";
     assert_eq!(column(&findings("unmeasurable", table), "/id"), json!(["NFR-1"]));
@@ -149,6 +171,10 @@ fn a_function_with_a_time_limit_is_mixed() {
             ("The dock shall respond to lock and unlock commands within 2 s.", ""),
             ("Queries for docks, bikes and stations shall answer within 2 s.", ""),
             ("The kiosk shall print the receipt within 3 seconds.", "*"),
+            ("Der Kiosk muss den Beleg innerhalb von 3 Sekunden drucken.", "*"),
+            ("Der Kiosk muss innerhalb von 2 Sekunden antworten.", ""),
+            ("Sistem 2 saniye içinde yanıt vermelidir.", ""),
+            ("系统应在2秒内响应。", ""),
             ("A rider can cancel a booking within 15 minutes.", ""),
             ("A rider can skip back 10 seconds in a video.", ""),
         ],
@@ -177,6 +203,20 @@ fn near_copies_and_conflicts_are_told_from_parallel_requirements() {
         json!([
             "Says the same as the requirement on line 5",
             "In conflict with the requirement on line 7: 5 here, 3 there"
+        ])
+    );
+}
+
+#[test]
+fn thousands_may_be_set_off_by_spaces() {
+    let sentences = ["1 000", "1000", "2\u{202f}500"]
+        .map(|amount| format!("La borne doit garder {amount} trajets en mémoire."));
+    let found = findings("near-duplicate", &bullets("Exigences", &sentences.each_ref().map(String::as_str)));
+    assert_eq!(
+        column(&found, "/message"),
+        json!([
+            "Says the same as the requirement on line 5",
+            "In conflict with the requirement on line 5: 2 500 here, 1 000 there"
         ])
     );
 }

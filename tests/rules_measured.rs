@@ -53,11 +53,10 @@ fn share(part: usize, whole: usize) -> f64 {
 /// What each value of the rule's threshold would give, for choosing it after a change of model.
 fn print_thresholds(rows: &[Row]) {
     let predictions = Model::embedded().predict(&rows.iter().map(|row| &row.text).collect::<Vec<_>>());
-    let warnable: Vec<_> = rows.iter().zip(&predictions).collect();
     for percent in 80..97 {
-        let sure = warnable
+        let sure = rows
             .iter()
-            .copied()
+            .zip(&predictions)
             .filter(|(_, prediction)| prediction.confidence * 100.0 >= percent as f32);
         let (right, wrong): (Vec<_>, Vec<_>) =
             sure.partition(|(row, prediction)| row.labels[0] == prediction.kind.name());

@@ -15,6 +15,12 @@ lists! {
     Sense {
         /// Two readers would draw its line in different places.
         Vague = "vague",
+        /// A vague word that is exact where the system compares two amounts.
+        Enough = "enough",
+        /// It has the system compare or find out something.
+        Check = "check",
+        /// A step of a scale. A vague word beside it is another step.
+        Grade = "grade",
         /// It leaves a list unfinished.
         Open = "open",
         /// Likewise, but only at the end of a clause.
@@ -33,7 +39,11 @@ lists! {
         Benefit = "benefit",
         /// It speaks of speed, load or uptime.
         Claim = "claim",
-        /// A measure without digits, or a pointer to one.
+        /// A number in words.
+        Number = "number",
+        /// A number and its unit, in words.
+        Quantity = "quantity",
+        /// Any other measure, or a pointer to one.
         Measure = "measure",
         /// The unit of a response time.
         ShortTime = "short time",
@@ -133,14 +143,15 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     tokens.collect()
 }
 
-/// Whether a number comes with a unit or a limit, as in `2 s`, `99%` or `< 5`.
+/// Whether a number comes with a unit or a limit, as in `2 s`, `two seconds`, `99%` or `< 5`.
 pub fn has_quantity(tokens: &[Token]) -> bool {
-    tokens.windows(2).any(|pair| match [pair[0].shape, pair[1].shape] {
+    let is_pair = |pair: &[Token]| match [pair[0].shape, pair[1].shape] {
         [Shape::Number, _] => pair[1].is_unit() || pair[1].written == "+",
         [Shape::Sign, Shape::Number] => true,
         [_, Shape::Number] => pair[0].is(Sense::Bound),
-        _ => false,
-    })
+        _ => pair[0].is(Sense::Number) && pair[1].is_unit(),
+    };
+    tokens.windows(2).any(is_pair) || tokens.iter().any(|token| token.is(Sense::Quantity))
 }
 
 #[cfg(test)]

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::Shape;
 use crate::language::{fold, is_ideograph};
 
-const SIGNS: &str = "<>≤≥=≠%％+±$€£#";
+const SIGNS: &str = "<>＜＞≤≥=≠%％+±$€£#";
 const MARKS: &str = ",;:!?()[]{}…—|，。；：！？（）、【】";
+/// Those that may stand between the thousands of a number.
+const SPACES: [char; 4] = [' ', '\u{a0}', '\u{2009}', '\u{202f}'];
 
 pub struct Piece {
     pub span: Range<usize>,
@@ -43,13 +46,9 @@ pub fn pieces(text: &str) -> (String, Vec<Piece>) {
 
 fn piece_at(text: &str, start: usize, first: char) -> Option<(Shape, usize)> {
     let rest = &text[start..];
-    let is_before_digit = |at: usize| rest.as_bytes().get(at + 1).is_some_and(u8::is_ascii_digit);
-    let is_minus = first == '-' && is_before_digit(0) && text[..start].ends_with([' ', '(']);
-    if first.is_ascii_digit() || is_minus {
-        let ends = |&(at, byte): &(usize, u8)| {
-            !(byte.is_ascii_digit() || b".,".contains(&byte) && is_before_digit(at))
-        };
-        Some((Shape::Number, rest.bytes().enumerate().skip(1).find(ends).map_or(rest.len(), |(at, _)| at)))
+    let is_minus = first == '-' && rest[1..].starts_with(is_digit) && text[..start].ends_with([' ', '(']);
+    if is_digit(first) || is_minus {
+        Some((Shape::Number, number_length(rest)))
     } else if is_ideograph(first) {
         Some((Shape::Word, first.len_utf8()))
     } else if first.is_alphanumeric() {
@@ -73,8 +72,22 @@ fn piece_at(text: &str, start: usize, first: char) -> Option<(Shape, usize)> {
     }
 }
 
-/// `1,000` and `1000` are one number, and so are `2,5` and `2.5`, and `2.0` and `2`.
+fn is_digit(letter: char) -> bool {
+    matches!(letter, '0'..='9' | '０'..='９')
+}
+
+fn number_length(text: &str) -> usize {
+    let goes_on = |&(at, letter): &(usize, char)| {
+        let after = &text[at + letter.len_utf8()..];
+        let digits = || after.chars().take(4).take_while(|&next| is_digit(next)).count();
+        is_digit(letter) || ".,".contains(letter) && digits() > 0 || SPACES.contains(&letter) && digits() == 3
+    };
+    text.char_indices().skip(1).find(|letter| !goes_on(letter)).map_or(text.len(), |(at, _)| at)
+}
+
+/// `1,000`, `1 000` and `1000` are one number, and so are `2,5` and `2.5`, and `2.0` and `2`.
 fn plain_number(written: &str) -> String {
+    let written = String::from_iter(written.chars().filter(|letter| !SPACES.contains(letter)).nfkc());
     let mut groups = written.split(['.', ',']);
     let mut plain = groups.next().unwrap_or_default().to_owned();
     for group in groups {

@@ -25,8 +25,11 @@ fn check(sentence: &Sentence) -> Option<(Span, String)> {
     let tokens = sentence.demand();
     let number = (0..tokens.len()).find(|&at| is_time_limit(tokens, at)).filter(|&at| sentence.says(at))?;
     let ends_sentence = |token: &Token| token.shape == Shape::Mark && [".", "。"].contains(&token.written);
-    let before = &tokens[tokens[..number].iter().rposition(ends_sentence).map_or(0, |stop| stop + 1)..number];
-    let (first, is_joined) = second_clause(before).map_or((before, false), |at| (&before[..at], true));
+    let start = tokens[..number].iter().rposition(ends_sentence).map_or(0, |stop| stop + 1);
+    let end = tokens[number..].iter().position(ends_sentence).map_or(tokens.len(), |stop| number + stop);
+    let second = second_clause(&tokens[start..number]);
+    // In German, Turkish and Chinese, the verb comes after the limit.
+    let (first, is_joined) = (&tokens[start..second.map_or(end, |at| start + at)], second.is_some());
     let has = |sense| first.iter().any(|word| word.is(sense));
     // "Answers within 2 s" and "the latency is under 2 s" are qualities and nothing else.
     let is_function = has(Sense::Capability) || !has(Sense::Response) && !has(Sense::Claim);

@@ -2,6 +2,9 @@ use crate::document::Span;
 use crate::language::wording::Sense;
 use crate::review::{Check, Rule, Sentence, Severity};
 
+/// In characters, of the last item of a list.
+const LONGEST_ITEM: usize = 12;
+
 pub static RULE: Rule = Rule {
     name: "open-ended",
     severity: Severity::Hint,
@@ -26,6 +29,16 @@ fn is_open(sentence: &Sentence, at: usize) -> bool {
     let (before, after) = (&text[..token.span.start], &text[token.span.end..]);
     // `/etc/hosts` and `1, ..., 9` leave nothing open.
     token.is(Sense::Open) && !before.ends_with(" /") && !after.starts_with('/')
-        || token.is(Sense::OpenLast) && sentence.ends_clause(at)
+        || token.is(Sense::OpenLast) && (sentence.ends_clause(at) || follows_chinese_list(before))
         || token.is(Sense::Dots) && before.trim_end().ends_with(',') && !after.starts_with(',')
+}
+
+/// There a noun goes on to sum up the list, as in `图片、视频等文件`.
+fn follows_chinese_list(before: &str) -> bool {
+    before
+        .chars()
+        .rev()
+        .take(LONGEST_ITEM)
+        .take_while(|letter| !"，。；：".contains(*letter))
+        .any(|letter| letter == '、')
 }

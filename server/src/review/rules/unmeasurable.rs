@@ -7,6 +7,9 @@ use crate::review::{Check, Rule, Sentence, Severity};
 
 /// The score from which the model's category is more than a guess.
 const SURE_FROM: f32 = 0.6;
+/// A placeholder promises a measure, and has a rule of its own.
+const MEASURES: [Sense; 5] =
+    [Sense::Number, Sense::Quantity, Sense::Measure, Sense::Placeholder, Sense::PlaceholderAmount];
 const EXAMPLES: [(&str, &str); 3] = [
     ("performance", "95% of searches answer within 2 s"),
     ("scalability", "serves 5,000 users at once"),
@@ -26,18 +29,14 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(sentence: &Sentence) -> Option<(Span, String)> {
-    let is_measure = |token: &Token| {
-        token.shape == Shape::Number
-            || token.is(Sense::Measure)
-            || token.is(Sense::Placeholder)
-            || token.is(Sense::PlaceholderAmount)
-    };
+    let is_measure =
+        |token: &Token| token.shape == Shape::Number || MEASURES.iter().any(|sense| token.is(*sense));
     if sentence.tokens.iter().any(is_measure) {
         return None;
     }
     let category = sure_category(sentence.item)?;
     let (name, example) = EXAMPLES.into_iter().find(|(name, _)| *name == category.name())?;
-    let message = format!("This {name} requirement has no measure, such as \"{example}\"");
+    let message = format!("This {name} requirement has no measure; give one, such as \"{example}\"");
     (!sentence.has_quantity_nearby()).then(|| (sentence.item.requirement.span.clone(), message))
 }
 
