@@ -27,8 +27,7 @@ fn rename(project: &Project, name: &str, marked: &str, new_name: &str) -> Option
 fn the_id_and_the_mentions_that_mean_it_change_and_nothing_else() {
     let others = "NFR-1, FR-12, tests/FR-1.py, [it](FR-1/), https://tracker.example/FR-1\r\n";
     let tasks = |id: &str| format!("🚲 See {id}/FR-2, [{id}](spec.md#{}).\r\n{others}", id.to_lowercase());
-    let reqif =
-        include_str!("fixtures/dock.reqif").replace("of the time", "for FR-1");
+    let reqif = include_str!("fixtures/dock.reqif").replace("of the time", "for FR-1");
     let untouched = [("app/spec.md", APP), ("either.md", "See FR-1."), ("dock/export.reqif", &reqif)];
     let project = Project::with(&untouched);
     project.write("dock/tasks.md", format!("\u{feff}{}", tasks("FR-1")));

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use reqlens_runtime::Class;
 
 use super::{Requirement, Span};
@@ -5,7 +7,8 @@ use super::{Requirement, Span};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
     pub span: Span,
-    pub replacement: String,
+    /// Shared, as a large file takes the same few texts a million times.
+    pub replacement: Arc<str>,
 }
 
 /// A wish to write, replace or remove one requirement's tag.

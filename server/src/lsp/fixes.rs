@@ -64,7 +64,7 @@ fn correction(editable: &Editable, item: &Classified, finding: &Finding) -> Opti
     };
     Some((
         format!("Change {written} to {replacement}"),
-        vec![Edit { span: finding.span.clone(), replacement }],
+        vec![Edit { span: finding.span.clone(), replacement: replacement.into() }],
     ))
 }
 

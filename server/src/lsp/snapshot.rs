@@ -127,7 +127,10 @@ impl Snapshot {
     }
 
     pub fn text_edits(&self, edits: Vec<Edit>) -> Vec<lsp::TextEdit> {
-        edits.into_iter().map(|edit| lsp::TextEdit::new(self.range(&edit.span), edit.replacement)).collect()
+        edits
+            .into_iter()
+            .map(|edit| lsp::TextEdit::new(self.range(&edit.span), edit.replacement.to_string()))
+            .collect()
     }
 }
 

@@ -16,7 +16,7 @@ pub(super) fn retag(
     let Some(class) = &change.class else {
         return tag
             .as_ref()
-            .map(|tag| Edit { span: with_its_space(source, &tag.span), replacement: String::new() });
+            .map(|tag| Edit { span: with_its_space(source, &tag.span), replacement: "".into() });
     };
     let (place, style) = match tag {
         Some(tag) if *tag.class == *class && tag.confirmed == change.confirmed && unknown_tag.is_none() => {
@@ -35,7 +35,7 @@ pub(super) fn retag(
         written = format_tag(class, change.confirmed, TagStyle::Comment);
     }
     Some(if tag.is_some() {
-        Edit { span: place, replacement: written }
+        Edit { span: place, replacement: written.into() }
     } else {
         insertion(source, *anchor, written)
     })
@@ -63,7 +63,7 @@ pub(super) fn silence(source: &str, requirement: &Requirement, rule: &str) -> Ed
         && let Some(Directive::Ignore(_)) = Directive::parse(&rest[..length + "-->".len()])
     {
         let end = source.len() - rest.len() + rest[..length].trim_end().len();
-        return Edit { span: end..end, replacement: format!(" {rule}") };
+        return Edit { span: end..end, replacement: format!(" {rule}").into() };
     }
     insertion(source, at, format!("<!-- {PREFIX} ignore {rule} -->"))
 }
@@ -81,7 +81,7 @@ fn insertion(source: &str, at: usize, written: String) -> Edit {
         before_number.len() < at && before_number.trim_end_matches([' ', '\t', '>']).ends_with(['\n', '\r']);
     Edit {
         span: at..at,
-        replacement: if needs_space && !follows_lone_number { format!(" {written}") } else { written },
+        replacement: if needs_space && !follows_lone_number { format!(" {written}") } else { written }.into(),
     }
 }
 

@@ -15,7 +15,7 @@ use crate::document::{Options, Span};
 
 /// A run of text costs more to keep than its shortest spelling, so their number has a limit of its own.
 const MOST_RUNS: usize = 32_000_000;
-/// So many objects with a type and a text do not fit in the limit on size.
+/// About as many as fit in the limit on size, if each has a type and one short sentence.
 const MOST_OBJECTS: usize = 2_000_000;
 
 pub struct Contents {
@@ -175,7 +175,8 @@ impl<'a> Scan<'a> {
                 self.add(&Object::at(self.source, entry.span)?)?;
             }
         }
-        let Self { source, options, schema, roles, entries, nodes, .. } = self;
+        let Self { source, options, schema, roles, mut entries, nodes, .. } = self;
+        entries.shrink_to_fit();
         let by_identifier: FxHashMap<&str, usize> =
             entries.iter().enumerate().rev().map(|(index, entry)| (&*entry.identifier, index)).collect();
         let resolved = nodes.into_iter().map(|(node, target)| Node {
@@ -188,6 +189,7 @@ impl<'a> Scan<'a> {
         outline.iter().filter_map(|node| node.entry).for_each(|index| placed[index] = true);
         let unplaced = (0..entries.len()).filter(|index| !placed[*index]);
         outline.extend(unplaced.map(|index| Node { entry: Some(index), depth: 0, in_table: false }));
+        outline.shrink_to_fit();
         let after_objects = &source[entries.last().map_or(source.len(), |last| last.span.end)..];
         Ok(Contents {
             roles: roles.unwrap_or_else(|| Roles::new(&schema, options)),

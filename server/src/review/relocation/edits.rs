@@ -36,10 +36,10 @@ pub fn moving(from: Block, after: Block) -> Option<Move> {
         Some(next) => above.len()..next.span().start - next.indent().len(),
         None => end_of_line(source, above.trim_ascii_end().len())..line_end_after(from),
     };
-    edits.push(Edit { span: removed, replacement: String::new() });
+    edits.push(Edit { span: removed, replacement: "".into() });
     let earlier = edits.iter().filter(|edit| edit.span.end <= insertion);
     let start = earlier.fold(insertion + gap.len(), |at, edit| at + edit.replacement.len() - edit.span.len());
-    edits.push(Edit { span: insertion..insertion, replacement: gap + &text });
+    edits.push(Edit { span: insertion..insertion, replacement: (gap + &text).into() });
     edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
     let are_apart = edits.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start);
     are_apart.then(|| Move { edits, insertion, landed: start..start + text.len(), renumbers })
@@ -68,7 +68,8 @@ fn renumbering(removed: Block) -> Option<Vec<Edit>> {
     let above = removed.previous().and_then(Block::number);
     let all = Vec::from_iter(above.iter().chain(&numbers).map(|(number, _)| *number));
     let changed = numbers.windows(2).filter(|pair| pair[0].0 != pair[1].0);
-    let edits = changed.map(|pair| Edit { span: pair[1].1.clone(), replacement: pair[0].0.to_string() });
+    let edits =
+        changed.map(|pair| Edit { span: pair[1].1.clone(), replacement: pair[0].0.to_string().into() });
     all.windows(2).all(|pair| (pair[0]..=pair[0] + 1).contains(&pair[1])).then(|| edits.collect())
 }
 

@@ -1,6 +1,9 @@
 //! Edits to XML that follow the prefix, line ends and indentation of the place where they go.
 
+use std::sync::Arc;
 use std::time::SystemTime;
+
+use rustc_hash::FxHashSet;
 
 use crate::document::reqif::xml::Container;
 use crate::document::{Edit, Span};
@@ -10,16 +13,19 @@ const DEEPEST_INDENTATION: usize = 200;
 /// The XML that it takes has no prefixes, a line feed wherever a line may break, and a tab for each indent.
 pub struct Editor<'a> {
     source: &'a str,
-    pub now: String,
+    pub now: Arc<str>,
     edits: Vec<Edit>,
+    /// Each replacement once.
+    texts: FxHashSet<Arc<str>>,
 }
 
 impl<'a> Editor<'a> {
     pub fn new(source: &'a str) -> Self {
         Self {
             source,
-            now: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            now: humantime::format_rfc3339_seconds(SystemTime::now()).to_string().into(),
             edits: Vec::new(),
+            texts: FxHashSet::default(),
         }
     }
 
@@ -29,18 +35,17 @@ impl<'a> Editor<'a> {
 
     /// Renews a LAST-CHANGE: an importer may pass over what has an old one.
     pub fn stamp(&mut self, stamp: Option<Span>) {
-        self.edits.extend(stamp.map(|span| Edit { span, replacement: self.now.clone() }));
+        self.edits.extend(stamp.map(|span| Edit { span, replacement: Arc::clone(&self.now) }));
     }
 
     /// Takes the blanks before the element too, which undoes [`Self::append`] to the byte.
     pub fn remove(&mut self, element: &Span) {
         let start = self.source[..element.start].trim_ascii_end().len();
-        self.edits.push(Edit { span: start..element.end, replacement: String::new() });
+        self.push(start..element.end, "");
     }
 
     pub fn replace(&mut self, element: &Span, parent: &Container, xml: &str) {
-        let replacement = laid_out(xml, self.prefix(parent), self.line_start(element.start));
-        self.edits.push(Edit { span: element.clone(), replacement });
+        self.push(element.clone(), &laid_out(xml, self.prefix(parent), self.line_start(element.start)));
     }
 
     /// Adds elements to the list called `name` in `owner`. A missing list is made, as the first child.
@@ -55,16 +60,22 @@ impl<'a> Editor<'a> {
         let line_start = last_child.map_or("", |child| self.line_start(child.start));
         let xml = laid_out(&xml, self.prefix(parent), line_start);
         let end = last_child.map_or(parent.opening.end, |child| child.end);
-        self.edits.push(if parent.span == parent.opening {
-            Edit { span: end - "/>".len()..end, replacement: format!(">{xml}</{}>", self.name(parent)) }
+        if parent.span == parent.opening {
+            self.push(end - "/>".len()..end, &format!(">{xml}</{}>", self.name(parent)));
         } else {
-            Edit { span: end..end, replacement: xml }
-        });
+            self.push(end..end, &xml);
+        }
     }
 
     pub fn finish(mut self) -> Vec<Edit> {
         self.edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
         self.edits
+    }
+
+    fn push(&mut self, span: Span, text: &str) {
+        let replacement = self.texts.get(text).cloned().unwrap_or_else(|| text.into());
+        self.texts.insert(Arc::clone(&replacement));
+        self.edits.push(Edit { span, replacement });
     }
 
     fn name(&self, element: &Container) -> &'a str {
@@ -116,6 +127,5 @@ fn laid_out(xml: &str, prefix: &str, line_start: &str) -> String {
         }
         rest = &marked[mark.len()..];
     }
-    // A file may take a million of these, so none keeps room to spare.
-    [&laid_out, rest].concat()
+    laid_out + rest
 }
