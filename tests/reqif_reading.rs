@@ -29,10 +29,7 @@ fn every_spelling_gives_the_same_requirements_and_says_what_was_skipped() {
             (column(&rows, "/id"), column(&rows, "/text")),
             (json!(["2", "3"]), json!([OPENS, ENCRYPTS]))
         );
-        assert_eq!(
-            remark,
-            "a.reqif: 4 objects, 2 requirements, 2 skipped (1 heading, 1 note or information object)\n"
-        );
+        assert_eq!(remark, "a.reqif: 4 objects, 2 requirements, 2 skipped (1 heading, 1 note)\n");
     }
 }
 

@@ -6,6 +6,7 @@ pub mod document;
 pub mod files;
 pub mod language;
 pub mod lsp;
+mod plural;
 pub mod positions;
 pub mod project;
 pub mod report;

@@ -9,7 +9,8 @@ use anyhow::Result;
 use super::findings::Located;
 use super::job::Analysed;
 use super::review::origin;
-use super::{counted, say};
+use super::say;
+use crate::plural::counted;
 use crate::project::root_above;
 use crate::review::{Accepted, Baseline};
 

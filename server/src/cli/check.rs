@@ -3,7 +3,8 @@ use anyhow::Result;
 use super::findings::{Format, Located};
 use super::job::{Job, Paths};
 use super::review::{self, Demands};
-use super::{Outcome, baseline, counted, say};
+use super::{Outcome, baseline, say};
+use crate::plural::counted;
 use crate::review::Severity;
 
 /// Lints the requirements; exits with 1 on a warning or an error

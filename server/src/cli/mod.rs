@@ -155,10 +155,6 @@ fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// One array, with an element on each line.
 fn write_json_array(
     out: &mut dyn Write,

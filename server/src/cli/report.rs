@@ -4,8 +4,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::job::{Analysed, Job, Paths};
 use super::review::{self, Demands};
-use super::{Outcome, counted, say, version};
+use super::{Outcome, say, version};
 use crate::files::{self, write_atomically};
+use crate::plural::counted;
 use crate::report::{self, Reviewed};
 
 /// Writes one self-contained HTML page: charts, a map of the qualities, findings and a table

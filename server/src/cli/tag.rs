@@ -5,9 +5,10 @@ use similar::TextDiff;
 
 use super::job::{Analysed, Job, Paths};
 use super::sheet::Decisions;
-use super::{Outcome, counted, print, say};
+use super::{Outcome, print, say};
 use crate::analysis::suggestions;
 use crate::document::{Retag, apply_edits};
+use crate::plural::counted;
 
 /// Writes or refreshes suggested tags; only --from touches a confirmed one
 #[derive(clap::Args)]

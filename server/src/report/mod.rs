@@ -15,6 +15,7 @@ use reqlens_runtime::Kind;
 use row::Row;
 
 use crate::analysis::Classified;
+use crate::plural::plural;
 use crate::positions::Lines;
 use crate::review::{Finding, Severity};
 use crate::settings::Settings;
@@ -115,8 +116,4 @@ impl Page<'_> {
 /// `20,000`.
 fn grouped(count: impl std::borrow::Borrow<usize>) -> indicatif::HumanCount {
     indicatif::HumanCount(*count.borrow() as u64)
-}
-
-fn plural(count: impl std::borrow::Borrow<usize>) -> &'static str {
-    if *count.borrow() == 1 { "" } else { "s" }
 }

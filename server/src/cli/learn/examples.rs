@@ -7,9 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use reqlens_learning::Example;
 
 use crate::cli::job::Job;
-use crate::cli::{Outcome, counted, say, sheet};
+use crate::cli::{Outcome, say, sheet};
 use crate::document::{Format, Options};
 use crate::files::{is_sheet, read_text};
+use crate::plural::counted;
 use crate::settings::{FILE_NAME, SettingsStore, read_model};
 
 /// One wrong label in a sheet is usually wrong in many rows.

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use reqlens_learning::learn;
 
-use super::{Outcome, counted, print, say};
+use super::{Outcome, print, say};
 use crate::files::{ensure_no_input, write_atomically};
+use crate::plural::counted;
 
 /// With fewer, cross-validation says nothing.
 const FEWEST_EXAMPLES: usize = 10;

@@ -7,20 +7,21 @@ use super::roles::mapping_of;
 use super::schema::{Holds, Schema};
 use super::xml::shortened;
 use crate::document::Options;
+use crate::plural::counted;
 
 const MOST_NAMES_LISTED: usize = 40;
 
-/// In the order of [`Skip`]: the words after a count of one, and after any other.
+/// In the order of [`Skip`]: the noun that is counted, and the words after it.
 const SKIPS: [(&str, &str); 9] = [
-    ("heading", "headings"),
-    ("note or information object", "notes and information objects"),
-    ("figure", "figures"),
-    ("table part", "table parts"),
-    ("placeholder", "placeholders"),
-    ("of another type", "of other types"),
-    ("deleted", "deleted"),
-    ("without text", "without text"),
-    ("without a known text attribute", "without a known text attribute"),
+    ("heading", ""),
+    ("note", ""),
+    ("figure", ""),
+    ("table part", ""),
+    ("placeholder", ""),
+    ("object", " of another type"),
+    ("deleted object", ""),
+    ("object", " without text"),
+    ("object", " without a known text attribute"),
 ];
 
 pub struct Tally {
@@ -46,14 +47,15 @@ impl Tally {
     /// `open` of the objects that were found are left to the model.
     pub fn remark(&self, contents: &Contents, open: usize, options: &Options) -> String {
         let (objects, skipped) = (contents.entries.len(), self.skipped.iter().sum::<usize>());
-        let mut remark = counted(objects, ("object", "objects"));
-        remark += &format!(", {}", counted(objects - skipped - open, ("requirement", "requirements")));
+        let mut remark = counted(objects, "object");
+        remark += &format!(", {}", counted(objects - skipped - open, "requirement"));
         if open > 0 {
             remark += &format!(", {open} left to the model to keep or drop");
         }
         if skipped > 0 {
             let counts = self.skipped.iter().zip(SKIPS).filter(|(count, _)| **count > 0);
-            let reasons: Vec<String> = counts.map(|(count, words)| counted(*count, words)).collect();
+            let reasons: Vec<String> =
+                counts.map(|(count, (noun, after))| counted(*count, noun) + after).collect();
             remark += &format!(", {skipped} skipped ({})", reasons.join(", "));
         }
         if self.untyped > 0 {
@@ -70,10 +72,6 @@ impl Tally {
         }
         remark
     }
-}
-
-fn counted(count: usize, (one, many): (&str, &str)) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 fn unmet_settings(schema: &Schema, options: &Options) -> Vec<String> {
