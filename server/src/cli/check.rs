@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::findings::{Format, Located};
-use super::job::{Job, Paths};
+use super::job::{Job, Paths, Purpose};
 use super::review::{self, Demands};
 use super::{Outcome, baseline, say};
 use crate::plural::counted;
@@ -23,7 +23,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<Outcome> {
-        let job = Job::read(&self.paths.paths);
+        let job = Job::read(&self.paths.paths, Purpose::Reading);
         let analysed = job.classify();
         let demands =
             Demands { no_baseline: self.demands.no_baseline || self.write_baseline, ..self.demands };

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::Outcome;
-use super::job::{Job, Paths, in_steps, progress_bar};
+use super::job::{Job, Paths, Purpose};
 use super::listing::{Format, Row};
+use super::progress::Progress;
 use crate::analysis::Classified;
 use crate::document::{Piece, Requirement, Silence, Text};
 use crate::files::{at_most_rows, read_text, text_of};
@@ -28,7 +29,7 @@ impl Classify {
         if let Some(path) = &self.lines {
             return self.classify_lines(path);
         }
-        let job = Job::read(&self.paths.paths);
+        let job = Job::read(&self.paths.paths, Purpose::Reading);
         let analysed = job.classify();
         self.format.print(analysed.iter().flat_map(|document| {
             document.items.iter().map(|item| {
@@ -52,13 +53,11 @@ impl Classify {
 
         // Standard input counts as a file in the current folder.
         let settings = SettingsStore::default().for_file(path)?;
-        let progress = progress_bar(texts.len());
-        let predictions = in_steps(&texts, &progress, |step| settings.classifier.predict(step));
-        progress.finish_and_clear();
-        let requirements: Vec<Requirement> = texts.into_iter().map(bare_requirement).collect();
-        let items = requirements.iter().zip(predictions);
-        let items: Vec<_> = items
-            .map(|(requirement, prediction)| Classified { requirement, prediction: Arc::new(prediction) })
+        let requirements: Vec<Requirement> = texts.iter().copied().map(bare_requirement).collect();
+        let items: Vec<_> = Progress::new(texts.len())
+            .in_steps(&texts, |step| settings.classifier.predict(step))
+            .zip(&requirements)
+            .map(|(prediction, requirement)| Classified { requirement, prediction: Arc::new(prediction) })
             .collect();
         self.format.print(items.iter().zip(numbers).map(|(item, line)| Row {
             file: &file,

@@ -4,18 +4,16 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow};
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
+use super::progress::Progress;
 use super::{Outcome, say};
 use crate::analysis::{Classified, Predictions};
-use crate::document::{Document, Options, Reader, Requirement, Retag, Unreadable};
+use crate::document::{Document, Edit, Options, Reader, Requirement, Retag, Unreadable};
 use crate::files::{self, Found, Part, SourceFile};
 use crate::positions::{Lines, Unit};
 use crate::settings::{Settings, SettingsStore};
-
-/// Requirements that are classified between two steps of the progress bar. A shorter run shows none.
-const PROGRESS_STEP: usize = 2048;
 
 #[derive(clap::Args)]
 pub struct Paths {
@@ -34,6 +32,12 @@ pub struct Job {
     excluded: Vec<String>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Reading,
+    Editing,
+}
+
 enum Reading {
     Kept(Box<ReadFile>),
     Excluded(String),
@@ -48,12 +52,13 @@ pub struct ReadFile {
     pub settings: Arc<Settings>,
     pub options: Options,
     /// One for each part of the source.
-    pub documents: Vec<ReadDocument>,
+    documents: Vec<ReadDocument>,
 }
 
-pub struct ReadDocument {
-    pub reader: Box<dyn Reader>,
-    pub document: Document,
+struct ReadDocument {
+    /// Kept only for editing, as it takes more memory than the requirements do.
+    reader: Option<Box<dyn Reader>>,
+    document: Document,
     lines: OnceLock<Lines>,
 }
 
@@ -61,44 +66,55 @@ pub struct ReadDocument {
 pub struct Analysed<'a> {
     pub file: &'a ReadFile,
     pub part: &'a Part,
-    pub read: &'a ReadDocument,
+    read: &'a ReadDocument,
     pub items: Vec<Classified<'a>>,
 }
 
 impl Job {
     /// Names each file that cannot be read, and goes on with the rest.
-    pub fn read(paths: &[PathBuf]) -> Self {
+    pub fn read(paths: &[PathBuf], purpose: Purpose) -> Self {
         let store = SettingsStore::default();
         let listed = files::find(paths);
         let found = listed.iter().flatten().map(|found| found.path.clone()).collect();
-        let results: Vec<_> = listed.into_par_iter().map(|found| Reading::of(found?, &store)).collect();
+        let results: Vec<_> =
+            listed.into_par_iter().map(|found| Reading::of(found?, &store, purpose)).collect();
         let mut job = Self { files: Vec::new(), found, outcome: Outcome::Clean, excluded: Vec::new() };
-        let mut last_error = String::new();
+        let mut errors = FxHashSet::default();
         for result in results {
             match result.map_err(|error| format!("error: {error:#}")) {
                 Ok(Reading::Kept(file)) => job.files.push(*file),
                 Ok(Reading::Excluded(name)) => job.excluded.push(name),
                 Ok(Reading::PassedOver) => {}
                 // Faulty settings fail each file below them in the same words.
-                Err(error) if error == last_error => {}
+                Err(error) if errors.contains(&error) => {}
                 Err(error) => {
                     say(&error);
-                    (job.outcome, last_error) = (Outcome::Failed, error);
+                    errors.insert(error);
+                    job.outcome = Outcome::Failed;
                 }
             }
         }
         job
     }
 
-    /// The documents of all files, in order.
+    /// The documents of all files, in order. Those with the same model are classified together, so that
+    /// small files fill every core, and a text that they share is read once.
     pub fn classify(&self) -> Vec<Analysed<'_>> {
-        let progress = progress_bar(self.files.iter().flat_map(ReadFile::requirements).count());
+        let progress = Progress::new(self.files.iter().flat_map(ReadFile::requirements).count());
         let mut analysed = self.unclassified();
-        analysed.par_iter_mut().for_each(|Analysed { file, read, items, .. }| {
-            let predictions = Predictions::new(file.settings.classifier.clone());
-            *items = in_steps(&read.document.requirements, &progress, |step| predictions.classify(step));
-        });
-        progress.finish_and_clear();
+        for documents in
+            analysed.chunk_by_mut(|a, b| a.file.settings.classifier == b.file.settings.classifier)
+        {
+            let predictions = Predictions::new(documents[0].file.settings.classifier.clone());
+            let requirements: Vec<_> = documents.iter().flat_map(Analysed::requirements).collect();
+            let items = progress.in_steps(&requirements, |step| predictions.classify(step.iter().copied()));
+            let mut items = items.peekable();
+            for document in documents {
+                let own = document.requirements().as_ptr_range();
+                let is_own = |item: &Classified| own.contains(&std::ptr::from_ref(item.requirement));
+                document.items = std::iter::from_fn(|| items.next_if(is_own)).collect();
+            }
+        }
         analysed
     }
 
@@ -117,8 +133,7 @@ impl Job {
             say(&format!("{name}: excluded by the settings"));
         }
         for document in analysed.iter().filter(|document| document.file.named) {
-            let has_certain =
-                document.read.document.requirements.iter().any(|requirement| requirement.certain);
+            let has_certain = document.requirements().iter().any(|requirement| requirement.certain);
             let nothing = (document.items.is_empty() && !has_certain).then_some("no requirement was found");
             if let Some(remark) = document.read.document.remark.as_deref().or(nothing) {
                 say(&format!("{}: {remark}", document.name()));
@@ -133,7 +148,7 @@ impl Job {
 }
 
 impl Reading {
-    fn of(Found { path, named }: Found, store: &SettingsStore) -> Result<Self> {
+    fn of(Found { path, named }: Found, store: &SettingsStore, purpose: Purpose) -> Result<Self> {
         let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let absolute = files::absolute(&path).with_context(|| name.clone())?;
         let settings = store.in_folder(absolute.parent().unwrap_or(&absolute))?;
@@ -147,6 +162,7 @@ impl Reading {
                 let (line, column) = Lines::new(&part.text, Unit::Character).shown(offset);
                 anyhow!("{}: line {line}, column {column}: {cause}", part_name(&name, part))
             })?;
+            let reader = (purpose == Purpose::Editing).then_some(reader);
             Ok(ReadDocument { reader, document, lines: OnceLock::new() })
         });
         let documents = documents.collect::<Result<_>>()?;
@@ -165,14 +181,23 @@ impl ReadFile {
     }
 }
 
-impl Analysed<'_> {
+impl<'a> Analysed<'a> {
+    pub fn requirements(&self) -> &'a [Requirement] {
+        &self.read.document.requirements
+    }
+
     pub fn name(&self) -> String {
         part_name(&self.file.name, self.part)
     }
 
+    pub fn edits(&self, changes: &[Retag]) -> Vec<Edit> {
+        let reader = self.read.reader.as_ref().expect("the job was read for editing");
+        reader.retag(&self.part.text, changes, &self.file.options)
+    }
+
     /// False where the tag is as asked already, or cannot be written.
     pub fn is_changed_by(&self, change: &Retag) -> bool {
-        !self.read.reader.retag(&self.part.text, std::slice::from_ref(change), &self.file.options).is_empty()
+        !self.edits(std::slice::from_ref(change)).is_empty()
     }
 
     pub fn lines(&self) -> &Lines {
@@ -182,27 +207,4 @@ impl Analysed<'_> {
 
 fn part_name(file: &str, part: &Part) -> String {
     part.entry.as_ref().map_or_else(|| file.to_owned(), |entry| format!("{file}!{entry}"))
-}
-
-/// Drawn on a terminal only.
-pub fn progress_bar(requirements: usize) -> ProgressBar {
-    if requirements <= PROGRESS_STEP {
-        return ProgressBar::hidden();
-    }
-    let style = ProgressStyle::with_template("Classifying {wide_bar} {human_pos} of {human_len}")
-        .expect("a valid template");
-    ProgressBar::new(requirements as u64).with_style(style)
-}
-
-pub fn in_steps<'a, T, U>(
-    inputs: &'a [T],
-    progress: &ProgressBar,
-    work: impl Fn(&'a [T]) -> Vec<U>,
-) -> Vec<U> {
-    let steps = inputs.chunks(PROGRESS_STEP).flat_map(|step| {
-        let done = work(step);
-        progress.inc(step.len() as u64);
-        done
-    });
-    steps.collect()
 }

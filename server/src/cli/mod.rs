@@ -8,6 +8,7 @@ mod findings;
 mod job;
 mod learn;
 mod listing;
+mod progress;
 mod report;
 mod review;
 mod sheet;

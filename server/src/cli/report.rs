@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::job::{Analysed, Job, Paths};
+use super::job::{Analysed, Job, Paths, Purpose};
 use super::review::{self, Demands};
 use super::{Outcome, say, version};
 use crate::files::{self, write_atomically};
@@ -26,7 +26,7 @@ impl Report {
     pub fn run(self) -> Result<Outcome> {
         let target = self.output.display();
         files::ensure_no_input(&self.output)?;
-        let job = Job::read(&self.paths.paths);
+        let job = Job::read(&self.paths.paths, Purpose::Reading);
         ensure!(job.outcome == Outcome::Clean || !job.files.is_empty(), "{target} was not written");
         let analysed = job.classify();
         let findings = review::findings(&job, &analysed, Demands::default())?;

@@ -30,11 +30,9 @@ pub struct Demands {
 /// What `check` reports, in the order of the documents.
 pub fn findings<'a>(job: &Job, analysed: &'a [Analysed<'a>], demands: Demands) -> Result<Vec<Located<'a>>> {
     let documents = analysed.par_iter().filter(|document| !document.items.is_empty()).map(|document| {
-        let requirements = &document.read.document.requirements;
-        Ok((
-            document,
-            Arc::new(Indexed::new(origin(document)?, document.lines().clone(), requirements, None)),
-        ))
+        let indexed =
+            Indexed::new(origin(document)?, document.lines().clone(), document.requirements(), None);
+        Ok((document, Arc::new(indexed)))
     });
     let documents: Vec<_> = documents.collect::<Result<_>>()?;
 

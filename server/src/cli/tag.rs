@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use similar::TextDiff;
 
-use super::job::{Analysed, Job, Paths};
+use super::job::{Analysed, Job, Paths, Purpose};
 use super::sheet::Decisions;
 use super::{Outcome, print, say};
 use crate::analysis::suggestions;
@@ -39,7 +39,7 @@ impl Tag {
             self.output.is_none() || is_one_file,
             "--output takes the copy of one file: name exactly one"
         );
-        let job = Job::read(&self.paths.paths);
+        let job = Job::read(&self.paths.paths, Purpose::Editing);
         let analysed = if self.remove || self.from.is_some() { job.unclassified() } else { job.classify() };
         let mut outcome = job.outcome;
         let changes = match &self.from {
@@ -69,9 +69,7 @@ impl Tag {
 
     fn tag_file(&self, documents: &[Analysed], changes: Vec<Vec<Retag>>) -> Result<()> {
         let file = documents[0].file;
-        let edits = documents.iter().zip(&changes).map(|(document, changes)| {
-            document.read.reader.retag(&document.part.text, changes, &file.options)
-        });
+        let edits = documents.iter().zip(&changes).map(|(document, changes)| document.edits(changes));
         let edits: Vec<_> = edits.collect();
         if self.diff {
             let mut changed = documents.iter().zip(&edits).filter(|(_, edits)| !edits.is_empty());
@@ -102,9 +100,7 @@ impl Tag {
             return changes;
         }
         let suggested = document
-            .read
-            .document
-            .requirements
+            .requirements()
             .iter()
             .filter(|requirement| requirement.tag.as_ref().is_some_and(|tag| !tag.confirmed));
         suggested.map(|requirement| Retag { requirement, class: None, confirmed: false }).collect()

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use reqlens_learning::Example;
 
-use crate::cli::job::Job;
+use crate::cli::job::{Job, Purpose};
 use crate::cli::{Outcome, say, sheet};
 use crate::document::{Format, Options};
 use crate::files::{is_sheet, read_text};
@@ -59,11 +59,11 @@ fn in_sheet(path: &Path) -> Result<Vec<Result<Example, String>>> {
 }
 
 fn in_documents(paths: &[PathBuf]) -> Result<Vec<Result<Example, String>>> {
-    let job = Job::read(paths);
+    let job = Job::read(paths, Purpose::Reading);
     ensure!(job.outcome == Outcome::Clean, "some files could not be read");
     let mut examples = Vec::new();
     for document in job.unclassified() {
-        for requirement in &document.read.document.requirements {
+        for requirement in document.requirements() {
             let Some(tag) = requirement.tag.as_ref().filter(|tag| tag.confirmed) else { continue };
             examples.push(match &requirement.unknown_tag {
                 None => Ok(Example::tagged(&requirement.text.plain, &tag.class)),

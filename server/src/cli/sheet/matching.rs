@@ -134,7 +134,7 @@ impl<'a> Scope<'a> {
         let mut scope =
             Self { candidates: Vec::new(), by_text: FxHashMap::default(), by_id: FxHashMap::default() };
         for &document in meant {
-            for requirement in &documents[document].read.document.requirements {
+            for requirement in documents[document].requirements() {
                 let id = requirement.id.as_ref().map(|id| plain(&id.name)).unwrap_or_default();
                 scope.by_text.entry(plain(&requirement.text.plain)).or_default().push(scope.candidates.len());
                 scope.by_id.entry(comparable(&id)).or_default().push(scope.candidates.len());
