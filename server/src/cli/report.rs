@@ -50,7 +50,7 @@ impl Report {
             incomplete: job.outcome == Outcome::Failed,
             maker: format!("reqlens {}{learned}", version()),
         };
-        write_atomically(&self.output, report.html()?.as_bytes())
+        write_atomically(&self.output, |out| Ok(report.write_html(out)?))
             .with_context(|| format!("cannot write {target}"))?;
         job.explain_silence(&analysed);
         let count = analysed.iter().map(|document| document.items.len()).sum();

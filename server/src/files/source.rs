@@ -1,13 +1,14 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use super::archive::{self, Member, is_archive};
-use super::{Encoding, ensure_no_input, replace_with};
+use super::encoding::Encoding;
+use super::{ensure_no_input, real, write_atomically};
 use crate::document::{Edit, Format, edited_pieces};
 
 /// A file as it was read, able to write itself back.
@@ -62,7 +63,7 @@ impl SourceFile {
             changed.iter().all(|(part, _)| part.faithful),
             "its encoding cannot be written back byte for byte; save the file as UTF-8"
         );
-        if target == self.path {
+        if real(target) == real(&self.path) {
             let size =
                 parts.flat_map(|(part, edits)| part.edited(edits)).map(|bytes| bytes.len() as u64).sum();
             self.format.admit(size).map_err(|cause| {
@@ -74,14 +75,13 @@ impl SourceFile {
             Some(part.edited(edits))
         };
         let original = || File::open(&self.path).map(BufReader::new);
-        replace_with(target, |file| {
-            let mut out = BufWriter::new(&mut *file);
+        write_atomically(target, |out| {
             match new_content(0) {
-                _ if changed.is_empty() => drop(std::io::copy(&mut original()?, &mut out)?),
+                _ if changed.is_empty() => drop(std::io::copy(&mut original()?, out)?),
                 Some(mut pieces) if !is_archive(&self.path) => {
                     pieces.try_for_each(|bytes| out.write_all(&bytes))?
                 }
-                _ => archive::rewrite(original()?, &mut out, new_content)?,
+                _ => archive::rewrite(original()?, &mut *out, new_content)?,
             }
             out.flush()?;
             // This comes after all that is slow, so that only a change at the last instant goes unseen.

@@ -66,3 +66,8 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
     }
     Ok(resolved)
 }
+
+/// With links resolved, where the file exists.
+pub fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::fingerprint::{Fingerprint, Key};
 use crate::document::{Id, Requirement, Span};
+use crate::files::real;
 use crate::language::wording::{Senses, tokens};
 use crate::positions::Lines;
 
@@ -41,7 +42,7 @@ pub struct Entry {
 
 impl Origin {
     pub fn new(path: PathBuf, entry: Option<String>) -> Self {
-        Self { real: path.canonicalize().unwrap_or_else(|_| path.clone()), path, entry }
+        Self { real: real(&path), path, entry }
     }
 
     /// Its name as a link from a folder would give it.

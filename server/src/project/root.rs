@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::files::real;
 use crate::settings;
 
 /// The folder of the nearest `reqlens.toml` or, failing that, of the nearest git repository.
@@ -13,7 +14,6 @@ pub fn root_above(folder: &Path) -> Option<&Path> {
 
 /// A home folder may hold settings or a repository of dotfiles, and is no project for all that.
 pub fn may_walk(folder: &Path) -> bool {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     folder.parent().is_some()
         && std::env::home_dir().is_none_or(|home| !real(&home).starts_with(real(folder)))
 }

@@ -7,6 +7,7 @@ mod findings;
 mod row;
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 
 use askama::Template;
 use counts::{Bar, Counts, Quality, Share};
@@ -51,7 +52,7 @@ struct Page<'a> {
 }
 
 impl Report<'_> {
-    pub fn html(&self) -> askama::Result<String> {
+    pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
         let rows: Vec<Row> = self.documents.iter().enumerate().flat_map(row::of_document).collect();
         let counts = Counts::of(&rows);
         let qualities = counts.qualities(&self.documents);
@@ -64,7 +65,7 @@ impl Report<'_> {
             qualities,
             rules: findings::by_rule(&rows),
         };
-        page.render()
+        page.write_into(out)
     }
 }
 

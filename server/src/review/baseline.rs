@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Finding;
 use crate::analysis::Classified;
-use crate::files::{read_text, write_atomically};
+use crate::files::{read_text, write_text};
 use crate::project::Origin;
 
 const VERSION: u32 = 1;
@@ -72,7 +72,7 @@ impl Baseline {
         };
         self.files.retain(|key, accepted| !accepted.0.is_empty() && exists(key));
         let text = serde_json::to_string_pretty(&Stored { version: VERSION, files: &self.files })? + "\n";
-        write_atomically(&self.path(), text.as_bytes()).with_context(|| self.path().display().to_string())
+        write_text(&self.path(), &text).with_context(|| self.path().display().to_string())
     }
 
     fn key(&self, origin: &Origin) -> String {

@@ -21,7 +21,7 @@ pub fn write(out: &mut dyn Write, located: &Located) -> io::Result<()> {
     if line == end_line {
         write!(out, ",col={column},endColumn={end_column}")?;
     }
-    writeln!(out, ",title={title}::{}", data(&located.message_with_id()))
+    writeln!(out, ",title={title}::{}", data(&located.message_with_entry()))
 }
 
 fn data(text: &str) -> String {

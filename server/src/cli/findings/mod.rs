@@ -89,6 +89,12 @@ impl Located<'_> {
             .map_or_else(|| message.clone(), |id| format!("{id}: {message}"))
     }
 
+    /// For formats whose places are plain files, and so cannot name a document inside an archive.
+    fn message_with_entry(&self) -> String {
+        let entry = self.document.part.entry.as_ref().map(|entry| format!("{entry}: "));
+        entry.unwrap_or_default() + &self.message_with_id()
+    }
+
     fn region(&self, span: &Span) -> Region {
         Region::of(self.document.lines(), span)
     }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use tower_lsp_server::ls_types::Uri;
 
 use super::{Located, Region};
+use crate::cli::write_json_array;
 use crate::review::{RULES, Rule, Severity};
 
 const SCHEMA: &str =
@@ -20,9 +21,11 @@ pub fn write(out: &mut dyn Write, findings: &[Located]) -> io::Result<()> {
         "version": env!("CARGO_PKG_VERSION"),
         "rules": RULES.iter().copied().map(descriptor).collect::<Value>(),
     });
-    let results: Value = findings.iter().map(result).collect();
-    let run = json!({"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results});
-    writeln!(out, "{:#}", json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+    // The results are written one by one: as one tree of values they would take 10 kB each.
+    writeln!(out, r#"{{"$schema":"{SCHEMA}","version":"2.1.0","runs":[{{"tool":{{"driver":{driver}}},"#)?;
+    writeln!(out, r#""columnKind":"unicodeCodePoints","results":"#)?;
+    write_json_array(out, findings.iter().map(result))?;
+    writeln!(out, "}}]}}")
 }
 
 fn descriptor(rule: &Rule) -> Value {
@@ -44,7 +47,7 @@ fn result(located: &Located) -> Value {
     json!({
         "ruleId": finding.rule.name,
         "level": level(finding.severity),
-        "message": {"text": literal(&located.message_with_id())},
+        "message": {"text": literal(&located.message_with_entry())},
         "locations": [{"physicalLocation": location(&located.document.file.name, located.region(&finding.span))}],
         "relatedLocations": related.collect::<Value>(),
     })

@@ -7,11 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 use reqlens_learning::learn;
 
 use super::{Outcome, print, say};
-use crate::files::{ensure_no_input, write_atomically};
+use crate::files::{ensure_no_input, write_text};
 use crate::plural::counted;
 
 /// With fewer, cross-validation says nothing.
 const FEWEST_EXAMPLES: usize = 10;
+/// Each is held with its features, and with a trial of every strength for every class.
+const MOST_EXAMPLES: usize = 100_000;
 
 /// Fits the model to your confirmed tags or to a sheet; `--model` or the settings then use it
 #[derive(clap::Args)]
@@ -37,6 +39,7 @@ impl Learn {
              requirement with a confirmed tag such as `[NFR: security]`; a suggested tag, with `?`, is none",
             counted(count, "example")
         );
+        ensure!(count <= MOST_EXAMPLES, "found {count} examples, more than the limit of {MOST_EXAMPLES}");
         let (learned, trial) = learn(examples);
         print(|out| table::write(out, &trial))?;
         if let Some(objection) = trial.objection() {
@@ -53,8 +56,7 @@ impl Learn {
                 ));
             }
         }
-        write_atomically(&self.output, learned.to_json()?.as_bytes())
-            .with_context(|| format!("cannot write {target}"))?;
+        write_text(&self.output, &learned.to_json()?).with_context(|| format!("cannot write {target}"))?;
         let is_no_better = trial.after.mistakes() == trial.before.mistakes();
         say(&format!(
             "{target}: written{}. It holds the text of its examples. Use it with --model, or `model` in reqlens.toml.",

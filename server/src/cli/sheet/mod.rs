@@ -26,8 +26,8 @@ const COLUMNS: [&str; 11] = [
 ];
 
 pub fn write<'a>(out: &mut dyn Write, rows: impl Iterator<Item = Row<'a>>) -> io::Result<()> {
-    let mut sheet = csv::Writer::from_writer(Vec::new());
-    sheet.write_record(COLUMNS)?;
+    let mut sheet = csv::Writer::from_writer(out);
+    sheet.write_record(COLUMNS).map_err(cause)?;
     for Row { file, entry, lines, item } in rows {
         let class = item.effective();
         let tag = item
@@ -48,9 +48,17 @@ pub fn write<'a>(out: &mut dyn Write, rows: impl Iterator<Item = Row<'a>>) -> io
             &format!("{:.2}", item.prediction.confidence),
             tag,
         ];
-        sheet.write_record(cells.map(as_text))?;
+        sheet.write_record(cells.map(as_text)).map_err(cause)?;
     }
-    out.write_all(&sheet.into_inner().map_err(csv::IntoInnerError::into_error)?)
+    sheet.flush()
+}
+
+/// The library's own conversion hides that a pipe was closed.
+fn cause(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => error.into(),
+    }
 }
 
 /// A spreadsheet would run a cell that starts like a formula.
