@@ -124,3 +124,12 @@ fn the_page_works_in_chromium() {
     let output = Output::from(node.current_dir(project.root()).env("MARKUP", MARKUP).output().unwrap());
     assert_eq!(output.code, 0, "{}{}", output.stdout, output.stderr);
 }
+
+#[test]
+fn documents_are_named_from_the_folder_that_holds_them_all() {
+    let project = Project::with(&[("spec.md", SPEC), ("dock/spec.md", SPEC)]);
+    let mut command = project.command(&["report", "spec.md", "../spec.md", "-o", "page.html"]);
+    assert!(command.current_dir(project.path("dock")).output().unwrap().status.success());
+    let page = project.read("dock/page.html");
+    assert!(page.contains(r#"value="0">dock/spec.md<"#) && page.contains(r#"value="1">spec.md<"#));
+}

@@ -8,7 +8,6 @@ use anyhow::Result;
 
 use super::findings::Located;
 use super::job::Analysed;
-use super::review::origin;
 use super::say;
 use crate::plural::counted;
 use crate::project::root_above;
@@ -20,7 +19,7 @@ pub fn write(analysed: &[Analysed], findings: &[Located]) -> Result<()> {
     let mut baselines = BTreeMap::new();
     let mut findings = findings.iter().peekable();
     for document in analysed {
-        let origin = origin(document)?;
+        let origin = document.origin()?;
         let existing = Baseline::above(origin.folder());
         let folder = existing.unwrap_or_else(|| new_home(origin.folder(), &here));
         let (baseline, count) = match baselines.entry(folder.to_owned()) {

@@ -13,6 +13,7 @@ use crate::analysis::{Classified, Predictions};
 use crate::document::{Document, Edit, Options, Reader, Requirement, Retag, Unreadable};
 use crate::files::{self, Found, Part, SourceFile};
 use crate::positions::{Lines, Unit};
+use crate::project::Origin;
 use crate::settings::{Settings, SettingsStore};
 
 #[derive(clap::Args)]
@@ -188,6 +189,10 @@ impl<'a> Analysed<'a> {
 
     pub fn name(&self) -> String {
         part_name(&self.file.name, self.part)
+    }
+
+    pub fn origin(&self) -> Result<Origin> {
+        Ok(Origin::new(files::absolute(&self.file.source.path)?, self.part.entry.clone()))
     }
 
     pub fn edits(&self, changes: &[Retag]) -> Vec<Edit> {

@@ -7,6 +7,7 @@ use super::review::{self, Demands};
 use super::{Outcome, say, version};
 use crate::files::{self, write_atomically};
 use crate::plural::counted;
+use crate::project::Origin;
 use crate::report::{self, Reviewed};
 
 /// Writes one self-contained HTML page: charts, a map of the qualities, findings and a table
@@ -31,10 +32,11 @@ impl Report {
         let analysed = job.classify();
         let findings = review::findings(&job, &analysed, Demands::default())?;
         let mut findings = findings.iter().peekable();
-        let root = common_root(&self.paths.paths[0], &job)?;
+        let origins: Vec<_> = analysed.iter().map(Analysed::origin).collect::<Result<_>>()?;
+        let root = common_root(files::absolute(&self.paths.paths[0])?, &origins);
         let root_name = root.file_name().map_or("Requirements".into(), |name| name.to_string_lossy());
-        let documents = analysed.iter().map(|document| Reviewed {
-            name: name_within(&root, document),
+        let documents = analysed.iter().zip(&origins).map(|(document, origin)| Reviewed {
+            name: name_within(&root, origin),
             items: &document.items,
             findings: std::iter::from_fn(|| findings.next_if(|next| std::ptr::eq(next.document, document)))
                 .map(|located| &located.finding)
@@ -60,19 +62,14 @@ impl Report {
 }
 
 /// The innermost file or folder that holds everything.
-fn common_root(first: &Path, job: &Job) -> Result<PathBuf> {
-    let mut root = files::absolute(first)?;
-    for file in &job.files {
-        let path = files::absolute(&file.source.path)?;
-        while !path.starts_with(&root) && root.pop() {}
+fn common_root(mut root: PathBuf, origins: &[Origin]) -> PathBuf {
+    for origin in origins {
+        while !origin.path.starts_with(&root) && root.pop() {}
     }
-    Ok(root)
+    root
 }
 
 /// The page is passed around, and its readers have no use for the folders above the specification.
-fn name_within(root: &Path, document: &Analysed) -> String {
-    let path = &document.file.source.path;
-    let depth = files::absolute(path).map_or(0, |path| path.iter().count() - root.iter().count()).max(1);
-    let above: usize = document.file.name.rsplit('/').skip(depth).map(|folder| folder.len() + 1).sum();
-    document.name().split_off(above)
+fn name_within(root: &Path, origin: &Origin) -> String {
+    origin.name_from(if origin.path == root { origin.folder() } else { root })
 }

@@ -12,7 +12,7 @@ use super::findings::Located;
 use super::job::{Analysed, Job};
 use crate::files;
 use crate::positions::Unit;
-use crate::project::{Indexed, Origin, Project, Scan, files_of, root_above};
+use crate::project::{Indexed, Project, Scan, files_of, root_above};
 use crate::review::{Baseline, Review, compares_files};
 use crate::settings::SettingsStore;
 
@@ -31,7 +31,7 @@ pub struct Demands {
 pub fn findings<'a>(job: &Job, analysed: &'a [Analysed<'a>], demands: Demands) -> Result<Vec<Located<'a>>> {
     let documents = analysed.par_iter().filter(|document| !document.items.is_empty()).map(|document| {
         let indexed =
-            Indexed::new(origin(document)?, document.lines().clone(), document.requirements(), None);
+            Indexed::new(document.origin()?, document.lines().clone(), document.requirements(), None);
         Ok((document, Arc::new(indexed)))
     });
     let documents: Vec<_> = documents.collect::<Result<_>>()?;
@@ -69,10 +69,6 @@ pub fn findings<'a>(job: &Job, analysed: &'a [Analysed<'a>], demands: Demands) -
         },
     );
     Ok(findings.collect())
-}
-
-pub fn origin(document: &Analysed) -> Result<Origin> {
-    Ok(Origin::new(files::absolute(&document.file.source.path)?, document.part.entry.clone()))
 }
 
 /// The job's own documents, and those of their project that it has not read. Without a root they stay among themselves.
