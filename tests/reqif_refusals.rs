@@ -28,7 +28,7 @@ fn malformed_xml_gets_line_column_and_cause() {
         ("<A b=c/>", 1, "in the attributes of `A`"),
         ("<A b='1' b='2'/>", 1, "duplicated attribute"),
         ("<!-- open", 1, "comment not closed"),
-        ("<?xml version='1.0'?>", 1, "must come first"),
+        ("<?xml version='1.0'?>", 1, "declaration inside an element"),
         ("</REQ-IF> words", 11, "text outside"),
         ("</REQ-IF><REQ-IF>", 10, "a second root"),
     ] {

@@ -20,7 +20,6 @@ for object in content.spec_objects or []:
         if attribute.definition_ref in kinds:
             print(names[attribute.value[0]])
 ";
-const MALFORMED: &str = "polarion-mag8000-comment-first.reqif";
 
 fn entries(project: &Project, name: &str) -> Vec<(String, Vec<u8>)> {
     if name.ends_with('z') {
@@ -52,7 +51,7 @@ fn every_sample_is_tagged_without_harm() {
         .unwrap()
         .map(|file| file.unwrap().file_name().into_string().unwrap());
     let (mut valid, mut read_by_peer, mut tags) = (0, 0, 0);
-    for name in names.filter(|name| name.contains(".reqif") && name != MALFORMED) {
+    for name in names.filter(|name| name.contains(".reqif")) {
         let project = Project::with(&[]);
         project.write(&name, std::fs::read(shared("samples/reqif").join(&name)).unwrap());
         let tag = |arguments: &[&str]| {
@@ -103,6 +102,7 @@ fn each_producers_requirements_are_found_without_settings() {
         ("ea-functional-performance.reqif", 3),
         ("ea-horeverse-export.reqifz", 4),
         ("polarion-mag8000.reqif", 70),
+        ("polarion-mag8000-comment-first.reqif", 70),
         ("pror-rmf-software-requirements.reqif", 35),
         ("pror-search-spec.reqif", 43),
         ("reqifeditor-doors-style.reqif", 7),

@@ -164,6 +164,7 @@ pub fn spellings(xml: &str) -> Vec<String> {
     vec![
         xml.into(),
         prefixed,
+        format!("\n<!-- From the supplier. -->\n{xml}"),
         format!("\u{feff}{}", xml.replace('\n', "\r\n")),
         xml.replace('\n', "\r").replace("  ", "\t"),
         replace_all(xml, r"\n *", ""),

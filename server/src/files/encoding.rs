@@ -21,8 +21,8 @@ impl Encoding {
         Ok(match bytes {
             [b'<', 0, ..] => Self(UTF_16LE),
             [0, b'<', ..] => Self(UTF_16BE),
-            [b'<', b'?', ..] => Self(declared(bytes)?),
-            _ => Self::of_text(bytes),
+            _ if encoding_rs::Encoding::for_bom(bytes).is_some() => Self::of_text(bytes),
+            _ => Self(declared(bytes)?),
         })
     }
 
@@ -74,7 +74,13 @@ impl Encoding {
 
 fn declared(bytes: &[u8]) -> Result<&'static encoding_rs::Encoding> {
     let mut reader = quick_xml::Reader::from_reader(bytes);
-    let Ok(Event::Decl(declaration)) = reader.read_event() else { return Ok(UTF_8) };
+    let declaration = loop {
+        match reader.read_event() {
+            Ok(Event::Decl(declaration)) => break declaration,
+            Ok(Event::Comment(_) | Event::Text(_) | Event::PI(_) | Event::DocType(_)) => {}
+            _ => return Ok(UTF_8),
+        }
+    };
     let Some(Ok(label)) = declaration.encoding() else { return Ok(UTF_8) };
     let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
     // A declaration that could be read byte by byte is not in UTF-16, whatever it says.

@@ -235,11 +235,9 @@ impl<'a> Cursor<'a> {
                     Token::Text(Raw { start: start + opener, text: &raw.text[opener..opener + data.len()] })
                 }
                 Event::GeneralRef(_) => Token::Reference(reference(raw)?.0, raw.span()),
-                Event::Decl(_) if start != self.start => {
-                    return broken(
-                        start,
-                        "the XML declaration must come first: remove what stands before it",
-                    );
+                // XML wants it first, but a licence or a blank line that someone put above it harms nothing.
+                Event::Decl(_) if self.outer_depth + self.open.len() > 0 => {
+                    return broken(start, "an XML declaration inside an element");
                 }
                 Event::DocType(_) if raw.text.contains("<!ENTITY") => {
                     return broken(start, "the DOCTYPE declares entities, which reqlens never expands");
