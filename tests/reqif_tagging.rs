@@ -168,8 +168,10 @@ fn each_declared_encoding_is_kept() {
     let xml = Export::lift().xml().replace("doors", "Türen");
     let (latin, wide) = (xml.replace("UTF-8", "ISO-8859-1"), xml.replace("UTF-8", "UTF-16"));
     type Encoder = fn(&str) -> Vec<u8>;
-    let encoders: [(String, Encoder); 4] = [
-        (latin, |text| text.chars().map(|letter| letter as u8).collect()),
+    let as_latin: Encoder = |text| text.chars().map(|letter| letter as u8).collect();
+    let encoders: [(String, Encoder); 5] = [
+        (format!("<!-- Geprüft -->\n{latin}"), as_latin),
+        (latin, as_latin),
         (format!("\u{feff}{wide}"), |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         (wide.clone(), |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
         (wide, |text| text.into()),

@@ -16,7 +16,7 @@ use crate::document::{Options, Span};
 /// A run of text costs more to keep than its shortest spelling, so their number has a limit of its own.
 const MOST_RUNS: usize = 32_000_000;
 /// About as many as fit in the limit on size, if each has a type and one short sentence.
-const MOST_OBJECTS: usize = 2_000_000;
+const MOST_OBJECTS: usize = 1_500_000;
 
 pub struct Contents {
     pub schema: Schema,
