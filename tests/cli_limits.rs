@@ -29,6 +29,12 @@ fn lines_and_sheets_have_limits() {
         &["classify", "--lines", "many.txt"],
         "many.txt: more than the limit of 1000000 rows",
     );
+    project.write("commas.csv", ",".repeat(32_000_001));
+    assert_refused(
+        &project,
+        &["tag", "--from", "commas.csv"],
+        "commas.csv: more than the limit of 32000000 cells",
+    );
     std::fs::File::create(project.path("huge.csv")).unwrap().set_len((128 << 20) + 1).unwrap();
     for command in [&["classify", "--lines"][..], &["tag", "--from"], &["learn", "-o", "model.json"]] {
         assert_refused(

@@ -15,6 +15,9 @@ use crate::language::class_of;
 use crate::positions::{Lines, Unit};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
+/// The reader keeps eight bytes for each cell of a row, however empty.
+const MOST_CELLS: usize = 32_000_000;
+const LAST_HEADER_ROW: usize = 1000;
 /// A last row that no text can hold. A quote that is left open takes it in, with all the rows before it.
 const END: &str = "\n\0";
 const READ_COLUMNS: [&str; 9] =
@@ -38,42 +41,51 @@ pub struct ReviewedRow {
 
 /// The rows that state a class.
 pub fn rows(sheet: &str) -> Result<Vec<ReviewedRow>> {
-    let lines = Lines::new(sheet, Unit::Character);
     for separator in SEPARATORS {
+        let cells = sheet.bytes().filter(|byte| [separator, b'\n', b'\r'].contains(byte)).count();
+        ensure!(cells <= MOST_CELLS, "more than the limit of {MOST_CELLS} cells");
         let mut builder = csv::ReaderBuilder::new();
-        let reader = builder
-            .delimiter(separator)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(sheet.as_bytes().chain(END.as_bytes()));
+        builder.delimiter(separator).has_headers(false).flexible(true);
+        let reader = builder.from_reader(sheet.as_bytes().chain(END.as_bytes()));
         let mut records = reader.into_records().flatten();
-        let Some(header) = records.find(is_header) else { continue };
-        for name in READ_COLUMNS {
-            ensure!(places(&header, name).count() <= 1, "there are two columns named `{name}`");
+        if let Some(header) = records.by_ref().take(LAST_HEADER_ROW).find(is_header) {
+            return rows_below(&header, records, sheet);
         }
-        let columns = READ_COLUMNS.map(|name| places(&header, name).next());
-        let mut left_open = None;
-        let rows =
-            records.filter(|record| !is_header(record) && *record != vec![END.trim_start()]).map(|record| {
-                let [file, entry, line, id, text, kind, categories, subtype, labels] = columns
-                    .map(|column| plain(column.and_then(|column| record.get(column)).unwrap_or_default()));
-                let start = record.position().map_or(0, |position| position.byte() as usize);
-                let start = sheet.len() - sheet[start..].trim_start_matches(['\r', '\n']).len();
-                let (sheet_line, line) = (lines.shown(start).0, line.parse().ok());
-                left_open = record.as_slice().ends_with(END).then_some(sheet_line);
-                ReviewedRow { sheet_line, file, entry, line, id, text, kind, categories, subtype, labels }
-            });
-        let rows = at_most_rows(rows.filter(|row| {
-            [&row.kind, &row.categories, &row.subtype, &row.labels].iter().any(|cell| !cell.is_empty())
-        }));
-        if let Some(line) = left_open {
-            bail!("line {line}: a cell opens a quote that is never closed");
-        }
-        return rows;
     }
     bail!(
         "no row names the columns `kind` or `labels`, and `id` or `text`, as `classify --format csv` writes them"
     )
+}
+
+fn rows_below(
+    header: &StringRecord,
+    records: impl Iterator<Item = StringRecord>,
+    sheet: &str,
+) -> Result<Vec<ReviewedRow>> {
+    for name in READ_COLUMNS {
+        ensure!(places(header, name).count() <= 1, "there are two columns named `{name}`");
+    }
+    let columns = READ_COLUMNS.map(|name| places(header, name).next());
+    let lines = Lines::new(sheet, Unit::Character);
+    let mut left_open = None;
+    let filled = records.filter(|record| !["", END.trim_start()].contains(&record.as_slice()));
+    let rows = filled.filter(|record| !is_header(record)).map(|record| {
+        let [file, entry, line, id, text, kind, categories, subtype, labels] =
+            columns.map(|column| plain(column.and_then(|column| record.get(column)).unwrap_or_default()));
+        let start = record.position().map_or(0, |position| position.byte() as usize);
+        let start = sheet.len() - sheet[start..].trim_start_matches(['\r', '\n']).len();
+        let (sheet_line, line) = (lines.shown(start).0, line.parse().ok());
+        left_open = record.as_slice().ends_with(END).then_some(sheet_line);
+        ReviewedRow { sheet_line, file, entry, line, id, text, kind, categories, subtype, labels }
+    });
+    let mut rows = at_most_rows(rows)?;
+    if let Some(line) = left_open {
+        bail!("line {line}: a cell opens a quote that is never closed");
+    }
+    rows.retain(|row| {
+        [&row.kind, &row.categories, &row.subtype, &row.labels].iter().any(|cell| !cell.is_empty())
+    });
+    Ok(rows)
 }
 
 /// A value as it compares: without the apostrophe that guards against formulas, and with single spaces.
