@@ -139,3 +139,14 @@ fn a_sheet_without_a_clear_header_or_any_class_is_refused() {
         assert!(output.code == 2 && output.stderr.contains(cause), "{}", output.stderr);
     }
 }
+
+#[test]
+fn files_of_one_name_are_told_apart_wherever_the_sheet_was_made() {
+    for above in ["", "C:\\work\\bikes\\specs\\"] {
+        let project = Project::with(&[("specs/app/spec.md", SPEC), ("specs/dock/spec.md", SPEC)]);
+        let sheet = format!("file,id,kind\n{above}app/spec.md,FR-1,FR\n{above}dock/spec.md,FR-1,NFR\n");
+        let (output, tagged) = tag_from(&project, &sheet);
+        let kinds = Vec::from_iter(tagged.iter().filter_map(|row| row["tag"]["kind"].as_str()));
+        assert_eq!((output.code, kinds), (0, vec!["functional", "non-functional"]), "{}", output.stderr);
+    }
+}

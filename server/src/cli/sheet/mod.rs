@@ -1,11 +1,13 @@
 //! The CSV sheet of `classify`, for review in a spreadsheet, and its way back through `tag --from`.
 
+mod decisions;
 mod matching;
+mod places;
 mod reviewed;
 
 use std::io::{self, Write};
 
-pub use matching::Decisions;
+pub use decisions::Decisions;
 use reqlens_runtime::{Category, Subtype};
 pub use reviewed::rows;
 
