@@ -151,3 +151,19 @@ fn a_closed_pipe_is_no_failure() {
     let output = Output::from(project.command(&["classify"]).stdout(writer).output().unwrap());
     assert_eq!((output.code, output.stderr.as_str()), (0, ""));
 }
+
+#[test]
+fn a_pattern_with_backslashes_is_refused_as_it_would_match_nothing() {
+    let project = Project::with(&[("reqlens.toml", r"exclude = ['docs\*.md']"), ("docs/spec.md", SPEC)]);
+    let output = project.run(&["classify"]);
+    assert!(output.code == 2 && output.stderr.contains("write `/` between folders"), "{}", output.stderr);
+}
+
+#[test]
+fn files_that_are_classified_together_each_keep_their_own_requirements() {
+    let files = [("a.md", SPEC), ("b.md", "# Notes\n"), ("c.md", common::APP), ("d.md", SPEC)];
+    let project = Project::with(&files);
+    let names = files.map(|(name, _)| name);
+    let alone = names.map(|name| project.json(&["classify", name])).concat();
+    assert_eq!((alone.len(), project.json(&[&["classify"], &names[..]].concat())), (12, alone));
+}

@@ -101,6 +101,9 @@ impl Settings {
 fn patterns(lines: &[String]) -> Result<Gitignore> {
     let mut builder = GitignoreBuilder::new("");
     for line in lines {
+        // It would pass as an escape, and match nothing.
+        let is_separator = |rest: &str| rest.starts_with(|next: char| next.is_alphanumeric() || next == '*');
+        ensure!(!line.split('\\').skip(1).any(is_separator), "in `{line}`, write `/` between folders");
         builder
             .add_line(None, line.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line))?;
     }
