@@ -12,7 +12,7 @@ const INLINE: [&str; 22] = [
     "small", "span", "strong", "sub", "sup", "tt", "u",
 ];
 /// What stands inside these is not the author's text: a stand-in for an embedded file, or struck out.
-const HIDING: [&str; 4] = ["object", "del", "style", "script"];
+const HIDING: [&str; 6] = ["object", "del", "s", "strike", "style", "script"];
 
 /// Its offsets count from the start of its object, so that it stays right when the object moves.
 #[derive(Clone)]
