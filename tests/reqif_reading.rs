@@ -47,7 +47,7 @@ fn a_folder_is_searched_for_every_name_of_the_format() {
 fn markup_becomes_plain_words() {
     let markup = "<xhtml:p>The <xhtml:b>li</xhtml:b>ft<!-- note --> shall\n  stop &amp; <![CDATA[<wait>]]></xhtml:p>\
         <xhtml:object data=\"a.ole\"><xhtml:object data=\"a.png\">OLE Object</xhtml:object></xhtml:object>\
-        <xhtml:table><xhtml:tr><xhtml:td>at</xhtml:td><xhtml:td>caf&#233;s<xhtml:del> never</xhtml:del></xhtml:td></xhtml:tr></xhtml:table>";
+        <xhtml:table><xhtml:tr><xhtml:td>at</xhtml:td><xhtml:td>caf&#233;s<xhtml:del> never</xhtml:del><xhtml:s> ever</xhtml:s></xhtml:td></xhtml:tr></xhtml:table>";
     let export = Export::default()
         .object(1, "Requirement", &[(TEXT, markup), ("X:IE PUID", "<xhtml:i>PUID</xhtml:i>-1")])
         .object(1, "Plain requirement", &[("S:Description", " It shall&#xD;&#xA;hold &lt; 8 ")]);
