@@ -6,6 +6,8 @@ use quick_xml::events::Event;
 
 use crate::positions::{Lines, Unit};
 
+const LONGEST_PROLOG: usize = 64 << 10;
+
 /// How a file's text was stored, so that it is written back the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(&'static encoding_rs::Encoding);
@@ -73,7 +75,9 @@ impl Encoding {
 }
 
 fn declared(bytes: &[u8]) -> Result<&'static encoding_rs::Encoding> {
-    let mut reader = quick_xml::Reader::from_reader(bytes);
+    // A comment above the declaration is in the encoding that is still unknown.
+    let opening = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_PROLOG)]);
+    let mut reader = quick_xml::Reader::from_str(&opening);
     let declaration = loop {
         match reader.read_event() {
             Ok(Event::Decl(declaration)) => break declaration,
