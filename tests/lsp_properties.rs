@@ -48,10 +48,22 @@ fn position(text: &str, at: Index) -> (usize, usize) {
 
 #[test]
 fn after_any_edits_the_answers_equal_those_of_a_fresh_open() {
+    assert_edits_equal_a_fresh_open(SPEC, 24);
+}
+
+#[test]
+fn so_they_do_in_a_file_of_several_pages() {
+    let section = |number| {
+        format!("## Dock {number}\n{}- FR-{number}: The dock shall beep. 🚲\n", "  - Why?\n".repeat(60))
+    };
+    assert_edits_equal_a_fresh_open(&format!("{SPEC}{}", String::from_iter((10..50).map(section))), 6);
+}
+
+fn assert_edits_equal_a_fresh_open(original: &str, cases: u32) {
     let client = RefCell::new(Client::start());
-    proptest!(seeded(24), |(edits in prop::collection::vec((any::<Index>(), any::<Index>(), any::<bool>(), select(&TYPED[..])), 1..10))| {
+    proptest!(seeded(cases), |(edits in prop::collection::vec((any::<Index>(), any::<Index>(), any::<bool>(), select(&TYPED[..])), 1..10))| {
         let client = &mut *client.borrow_mut();
-        let mut text = SPEC.to_owned();
+        let mut text = original.to_owned();
         client.open(URI, &text);
         for (version, (from, to, deletes, typed)) in (2..).zip(&edits) {
             let (from, to) = (position(&text, *from), position(&text, if *deletes { *to } else { *from }));

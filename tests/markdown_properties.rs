@@ -1,11 +1,11 @@
-//! What holds for any Markdown: tags change nothing else, the cache changes nothing at all, and no input panics.
+//! What holds for any Markdown: tags change nothing else, what is kept between edits changes nothing at all, and no input panics.
 
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use pulldown_cmark::{Event, Parser};
 use reqlens::document::markdown::{MarkdownReader, format_tag, tag_at};
-use reqlens::document::{Options, Reader, Requirement, Retag, TagStyle, apply_edits};
+use reqlens::document::{Change, Document, Gate, Options, Reader, Requirement, Retag, TagStyle, apply_edits};
 use reqlens_runtime::{Category, Class, Kind, Subtype};
 
 #[rustfmt::skip]
@@ -33,25 +33,89 @@ const SCRAPS: &[&str] = &[
     "<!-- reqlens: ignore -->", "<!-- reqlens: on -->", "shall", "ID: ", "A",
 ];
 
-fn documents() -> impl Strategy<Value = String> {
+/// What ties far parts of a long file together, or changes how all that follows is scanned.
+#[rustfmt::skip]
+const REACHING: &[&str] = &[
+    "# Requirements", "### FR-7 Fares", "### Fares", "\n**FR-8**\n", "\n1.2 Night fares\n", "\n**Night fares**\n", "- FR-7 Fares", "- FR-8: The gate shall wait.",
+    "| FR-7 | Fares at night |", "| Security | |", "\nThe gate shall:", "<!-- reqlens: off -->", "<!-- reqlens: on -->", "<!-- reqlens: ignore -->",
+    "### FR-9 Seats [FR]", "<!--", "-->", "<table><tr><td>FR-2</td>", "</tr></table>", "---\ntitle: Guide", "===",
+];
+
+fn lines() -> impl Strategy<Value = String> {
     let stated = (select(LEADS), select(TEXTS), select(ENDS))
         .prop_map(|(lead, text, end)| format!("{lead}{text}{end}"));
-    let line = prop_oneof![3 => stated, 1 => select(LINES).prop_map(String::from)];
-    (select(&["", "\u{feff}"][..]), prop::collection::vec(line, 1..12), select(&["\n", "\r\n", "\r"][..]))
+    prop_oneof![3 => stated, 1 => select(LINES).prop_map(String::from)]
+}
+
+fn saved(lines: impl Strategy<Value = Vec<String>>) -> impl Strategy<Value = String> {
+    (select(&["", "\u{feff}"][..]), lines, select(&["\n", "\r\n", "\r"][..]))
         .prop_map(|(mark, lines, line_end)| format!("{mark}{}", lines.join("\n").replace('\n', line_end)))
 }
 
-/// A document after each of some edits, which break its syntax.
-fn versions() -> impl Strategy<Value = Vec<String>> {
-    let edits = prop::collection::vec((any::<prop::sample::Index>(), 0..4_usize, select(SCRAPS)), 1..16);
-    (documents(), edits).prop_map(|(mut source, edits)| {
-        let edit = |(place, removed, typed): (prop::sample::Index, usize, &str)| {
+fn documents() -> impl Strategy<Value = String> {
+    saved(prop::collection::vec(lines(), 1..12))
+}
+
+/// A document after each of some edits, each of which removes up to `most_removed` bytes.
+fn versions(
+    documents: impl Strategy<Value = String>,
+    most_removed: usize,
+    typed: impl Strategy<Value = String>,
+) -> impl Strategy<Value = Vec<String>> {
+    let removed = prop_oneof![0..4_usize, 0..=most_removed];
+    let edits = prop::collection::vec((any::<prop::sample::Index>(), removed, typed), 1..16);
+    (documents, edits).prop_map(|(mut source, edits)| {
+        let edit = |(place, removed, typed): (prop::sample::Index, usize, String)| {
             let start = source.floor_char_boundary(place.index(source.len() + 1));
-            source.replace_range(start..source.ceil_char_boundary(start + removed), typed);
+            source.replace_range(start..source.ceil_char_boundary(start + removed), &typed);
             source.clone()
         };
         edits.into_iter().map(edit).collect()
     })
+}
+
+fn scraps() -> impl Strategy<Value = String> {
+    select(SCRAPS).prop_map(String::from)
+}
+
+/// Of many pages, with runs of like lines that make long lists and tables.
+fn long_versions() -> impl Strategy<Value = Vec<String>> {
+    let line = || prop_oneof![3 => lines(), 1 => select(REACHING).prop_map(String::from)];
+    let run = (line(), prop_oneof![4 => Just(1), 1 => 2..12_usize]).prop_map(|(line, count)| {
+        let fenced = if line == "```" || line == "<!--" { "```\n```" } else { &line };
+        (0..count).map(|number| fenced.replace("-1", &format!("-{number}"))).collect::<Vec<_>>().join("\n")
+    });
+    let typed = prop_oneof![scraps(), line().prop_map(|line| format!("\n{line}\n"))];
+    versions(saved(prop::collection::vec(run, 0..70)), 300, typed)
+}
+
+/// Reads each version in turn, as an editor does, and compares it with what a new reader finds.
+fn reread_all(
+    versions: &[String],
+    page_size: usize,
+    options: &Options,
+) -> Result<Vec<Document>, TestCaseError> {
+    let (mut reader, mut last) = (MarkdownReader::with_page_size(page_size), "");
+    let mut documents = Vec::new();
+    for source in versions {
+        let paged = reader.reread(source, &Change::between(last, source), options).unwrap();
+        let fresh = MarkdownReader::with_page_size(page_size).read(source, options).unwrap();
+        prop_assert_eq!(
+            (paged.all(), &paged.remark),
+            (&fresh.requirements[..], &fresh.remark),
+            "from {:?} to {:?}",
+            last,
+            source
+        );
+        for one in &fresh.requirements {
+            let mut places = one.places().map(|place| place.start).chain([one.anchor]);
+            prop_assert!(places.all(|place| paged.near(place..place).any(|near| near == one)));
+        }
+        prop_assert!(fresh.requirements.is_sorted_by_key(|one| one.span.start));
+        documents.push(fresh);
+        last = source;
+    }
+    Ok(documents)
 }
 
 fn classes() -> impl Strategy<Value = Class> {
@@ -97,8 +161,17 @@ fn rendered(source: &str, tag: &str) -> String {
     page.replace(tag, "").replace([' ', '\t'], "")
 }
 
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(600))]
 
     #[test]
     fn tags_change_nothing_but_themselves(source in documents(), class in classes(), confirmed: bool, as_comment: bool) {
@@ -127,12 +200,9 @@ proptest! {
     }
 
     #[test]
-    fn reading_again_equals_reading_afresh_and_spans_are_sound(versions in versions(), class in classes()) {
-        let (mut reader, options) = (MarkdownReader::default(), Options::default());
-        for source in &versions {
-            let document = reader.read(source, &options).unwrap();
-            prop_assert_eq!(&document, &MarkdownReader::default().read(source, &options).unwrap());
-            prop_assert!(document.requirements.is_sorted_by_key(|one| one.span.start));
+    fn reading_again_equals_reading_afresh_and_spans_are_sound(versions in versions(documents(), 3, scraps()), class in classes()) {
+        let options = Options::default();
+        for (source, document) in versions.iter().zip(reread_all(&versions, 12, &options)?) {
             for one in &document.requirements {
                 let marks = [one.id.as_ref().map(|id| &id.span), one.tag.as_ref().map(|tag| &tag.span), one.unknown_tag.as_ref().map(|tag| &tag.span)];
                 let words = one.text.plain.split(' ').map(|word| word.as_ptr().addr() - one.text.plain.as_ptr().addr()).map(|start| one.text.locate(start..one.text.plain.len()));
@@ -144,5 +214,18 @@ proptest! {
             retag_all(source, Some(&class), true, &options);
             retag_all(source, None, true, &options);
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn reading_a_long_file_again_equals_reading_afresh(
+        versions in long_versions(),
+        page_size in 8..40_usize,
+        (name, gate) in select(&[("", Gate::Open), ("", Gate::Detect), ("README.md", Gate::Detect)][..]),
+    ) {
+        reread_all(&versions, page_size, &Options { name: name.into(), gate, ..Options::default() })?;
     }
 }

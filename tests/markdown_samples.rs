@@ -164,3 +164,15 @@ fn tags_come_and_go_without_a_trace_in_public_specifications() {
         assert!(before == after && untagged == source, "{name}");
     }
 }
+
+/// Few of them are longer than a page, so the pages are made short here.
+#[test]
+#[ignore = "needs ../shared"]
+fn pages_do_not_show_in_public_specifications() {
+    for name in files_in("specs") {
+        let (source, options) =
+            (Sample::read("specs", &name).source, Options { name: name.clone(), ..Options::default() });
+        let read = |size| MarkdownReader::with_page_size(size).read(&source, &options).unwrap().requirements;
+        assert!(read(64) == read(source.len()), "{name}");
+    }
+}

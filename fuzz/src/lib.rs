@@ -1,13 +1,15 @@
 //! What must hold for any text that a reader is given.
 
-use reqlens::document::{Document, Format, Gate, Options, Reader, Retag, apply_edits};
+use reqlens::document::{Change, Document, Gate, Options, Reader, Retag, Unreadable, apply_edits};
 use reqlens_runtime::Class;
 
+type NewReader = fn() -> Box<dyn Reader>;
+
 /// Reads, tags, tags again and untags, with one reader as in an editor.
-pub fn read_and_retag(format: Format, source: &str) {
+pub fn read_and_retag(new_reader: NewReader, source: &str) {
     let options = Options { gate: Gate::Open, ..Options::default() };
-    let mut session = Session { reader: format.reader(), format, options };
-    let Ok(original) = session.reader.read(source, &session.options) else { return };
+    let mut session = Session { reader: new_reader(), new_reader, options, last: String::new() };
+    let Ok(original) = session.reread(source) else { return };
     assert_sound_spans(source, &original);
 
     let class = session.options.class_named("security");
@@ -22,14 +24,20 @@ pub fn read_and_retag(format: Format, source: &str) {
 
 struct Session {
     reader: Box<dyn Reader>,
-    format: Format,
+    new_reader: NewReader,
     options: Options,
+    last: String,
 }
 
 impl Session {
+    fn reread(&mut self, source: &str) -> Result<Document, Unreadable> {
+        let change = Change::between(&std::mem::replace(&mut self.last, source.into()), source);
+        self.reader.reread(source, &change, &self.options).map(Document::from)
+    }
+
     fn read(&mut self, source: &str) -> Document {
-        let document = self.reader.read(source, &self.options);
-        assert_eq!(document, self.format.reader().read(source, &self.options), "a fresh read differs");
+        let document = self.reread(source);
+        assert_eq!(document, (self.new_reader)().read(source, &self.options), "a fresh read differs");
         let document = document.unwrap_or_else(|fault| panic!("{fault:?} after an edit: {source:?}"));
         assert_sound_spans(source, &document);
         document

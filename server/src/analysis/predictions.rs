@@ -4,7 +4,7 @@ use reqlens_runtime::Prediction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Classified, Classifier};
-use crate::document::Requirement;
+use crate::document::{PagedDocument, Requirement};
 
 /// One document's predictions by text, so that only what changed is classified again.
 pub struct Predictions {
@@ -47,12 +47,11 @@ impl Predictions {
     }
 
     /// Forgets the texts that the document no longer has, once they outnumber those that it has.
-    pub fn trim_to(&self, requirements: &[Requirement]) {
+    pub fn trim_to(&self, document: &PagedDocument) {
         const SPARE: usize = 256;
         let mut known = self.known();
-        if known.len() > 2 * requirements.len() + SPARE {
-            let current: FxHashSet<&str> =
-                requirements.iter().map(|requirement| &*requirement.text.plain).collect();
+        if known.len() > 2 * document.count() + SPARE {
+            let current: FxHashSet<&str> = document.texts().collect();
             known.retain(|text, _| current.contains(&**text));
         }
     }

@@ -81,5 +81,6 @@ fn bare_requirement(line: &str) -> Requirement {
         unknown_tag: None,
         certain: true,
         silence: Silence::Nothing,
+        in_prose: false,
     }
 }

@@ -3,9 +3,9 @@ use std::sync::Arc;
 use reqlens_runtime::Class;
 use serde::Serialize;
 
-use super::{Span, Text};
+use super::{Span, Text, moved};
 
-/// Built anew for the whole file at each keystroke, so what is large is shared.
+/// Copied whenever an edit moves it, so what is large is shared.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Requirement {
     /// The sentence alone: no id, class label, tag or markup.
@@ -26,6 +26,30 @@ pub struct Requirement {
     /// A tag never makes it false.
     pub certain: bool,
     pub silence: Silence,
+    /// It is a sentence of running text, where a visible tag would intrude.
+    pub in_prose: bool,
+}
+
+impl Requirement {
+    /// Where its text, its id and its tag are.
+    pub fn places(&self) -> impl Iterator<Item = &Span> {
+        [Some(&self.span), self.id.as_ref().map(|id| &id.span), self.tag.as_ref().map(|tag| &tag.span)]
+            .into_iter()
+            .flatten()
+    }
+
+    pub fn moved(mut self, by: isize) -> Self {
+        let spans = [
+            Some(&mut self.span),
+            self.id.as_mut().map(|id| &mut id.span),
+            self.tag.as_mut().map(|tag| &mut tag.span),
+            self.unknown_tag.as_mut().map(|unknown| &mut unknown.span),
+        ];
+        spans.into_iter().flatten().for_each(|span| *span = moved(span, by));
+        self.anchor = self.anchor.wrapping_add_signed(by);
+        self.text.origin = self.text.origin.wrapping_add_signed(by);
+        self
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

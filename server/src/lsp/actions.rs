@@ -42,14 +42,8 @@ pub fn within(editable: &Editable, range: Range, context: &CodeActionContext) ->
     actions.extend(findings.iter().filter_map(|(index, finding)| {
         fixes::silence(editable, &selected[*index], finding, selected.len() == 1)
     }));
-    let whole = 0..snapshot.reading.source.len();
-    actions.extend(in_bulk(
-        editable,
-        "Suggest tags for the whole file",
-        TAG_FILE,
-        whole,
-        snapshot.requirements().len(),
-    ));
+    let whole = 0..editable.source().len();
+    actions.extend(in_bulk(editable, "Suggest tags for the whole file", TAG_FILE, whole, snapshot.count()));
     // An editor that shows one flat list would bury the rest under the many rewrites.
     actions.sort_by_key(|action| action.kind == Some(CodeActionKind::REFACTOR_REWRITE));
 

@@ -170,7 +170,7 @@ impl LanguageServer for Backend {
         self.workspace
             .answer(&text_document.uri, move |editable| {
                 let has_tags_in_text = editable.memory.format == Format::Markdown;
-                has_tags_in_text.then(|| completion::at(&editable.into_snapshot(), position))?
+                has_tags_in_text.then(|| completion::at(&editable, position))?
             })
             .await
     }

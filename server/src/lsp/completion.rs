@@ -4,7 +4,7 @@ use reqlens_runtime::{Kind, Subtype};
 use tower_lsp_server::ls_types::*;
 
 use super::ranking;
-use super::snapshot::Snapshot;
+use super::snapshot::Editable;
 use crate::analysis::Classified;
 use crate::document::markdown::tag_at;
 use crate::settings::Settings;
@@ -23,10 +23,11 @@ pub fn options() -> CompletionOptions {
     CompletionOptions { trigger_characters: Some(TRIGGERS.map(String::from).into()), ..Default::default() }
 }
 
-pub fn at(snapshot: &Snapshot, position: Position) -> Option<CompletionResponse> {
+pub fn at(editable: &Editable, position: Position) -> Option<CompletionResponse> {
+    let (snapshot, source) = (&editable.snapshot, editable.source());
     let cursor = snapshot.span(Range::new(position, position));
-    let tag = tag_at(&snapshot.reading.source, cursor.start)?;
-    let before = &snapshot.reading.source[..tag.word.start];
+    let tag = tag_at(source, cursor.start)?;
+    let before = &source[..tag.word.start];
     let opening = before.rfind(['[', '<'])?;
     // A bracket ahead of the text opens a check box or an id.
     let item = snapshot.at(&cursor).into_iter().rfind(|item| item.requirement.span.start < opening)?;

@@ -34,7 +34,7 @@ pub fn silence(
     is_alone: bool,
 ) -> Option<CodeAction> {
     let (snapshot, rule) = (&editable.snapshot, finding.rule.name);
-    let edit = editable.memory.reader.silence(&snapshot.reading.source, item.requirement, rule)?;
+    let edit = editable.memory.reader.silence(editable.source(), item.requirement, rule)?;
     let line = snapshot.position(finding.span.start).line + 1;
     let title =
         if is_alone { format!("Silence {rule} here") } else { format!("Silence {rule} on line {line}") };
@@ -45,8 +45,8 @@ fn refilings(editable: &Editable, item: &Classified) -> Vec<Fix> {
     let reading = &editable.snapshot.reading;
     let confirmed = Retag { requirement: item.requirement, class: Some(item.tag_class()), confirmed: true };
     let keep = (format!("Keep it here, confirmed as {}", item.kind().name()), editable.retag(&[confirmed]));
-    let (format, requirements) = (editable.memory.format, &reading.document.requirements);
-    let moved = relocation(&reading.source, format, requirements, item, &reading.options);
+    let (format, requirements) = (editable.memory.format, reading.document.all());
+    let moved = relocation(editable.source(), format, requirements, item, &reading.options);
     let moved = moved.map(|Relocation { section, renumbers, edits }| {
         (format!("Move it to \"{section}\"{}", if renumbers { " and renumber" } else { "" }), edits)
     });
@@ -56,7 +56,7 @@ fn refilings(editable: &Editable, item: &Classified) -> Vec<Fix> {
 /// Replaces the finding's own words. In ReqIF those may be a reference, or an id that another tool keeps.
 fn correction(editable: &Editable, item: &Classified, finding: &Finding) -> Option<Fix> {
     let snapshot = Some(&editable.snapshot).filter(|_| editable.memory.format == Format::Markdown)?;
-    let written = &snapshot.reading.source[finding.span.clone()];
+    let written = &editable.source()[finding.span.clone()];
     let replacement = if finding.rule.name == DUPLICATE_ID.name {
         next_id(item.id().filter(|id| *id == written)?, snapshot.requirements())?
     } else {

@@ -8,8 +8,7 @@ use crate::document::Retag;
 
 pub fn within(editable: &Editable, range: Range) -> Vec<InlayHint> {
     let snapshot = &editable.snapshot;
-    let span = snapshot.span(range);
-    let mut items = snapshot.classify(|requirement| (span.start..=span.end).contains(&requirement.anchor));
+    let mut items = snapshot.anchored_in(snapshot.span(range));
     items.retain(|item| !item.is_said_by_tag());
     if snapshot.abilities.resolves_hints && items.len() > EAGER_LIMIT {
         let data =
@@ -20,11 +19,7 @@ pub fn within(editable: &Editable, range: Range) -> Vec<InlayHint> {
 }
 
 pub fn resolve(editable: &Editable, anchor: usize) -> Option<InlayHint> {
-    editable
-        .snapshot
-        .classify(|requirement| requirement.anchor == anchor)
-        .first()
-        .map(|item| whole(editable, item))
+    editable.snapshot.anchored_in(anchor..anchor).first().map(|item| whole(editable, item))
 }
 
 fn bare(snapshot: &Snapshot, item: &Classified) -> InlayHint {

@@ -9,6 +9,7 @@ mod deferred;
 mod diagnostics;
 mod editor_process;
 mod fixes;
+mod flat_text;
 mod frames;
 mod hints;
 mod hover;

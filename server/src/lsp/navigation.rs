@@ -84,7 +84,7 @@ pub async fn with_id_at<T: Send + 'static>(
     let view = ProjectView::of(workspace, shelf, Some(asker)).await?;
     let workspace = Arc::clone(workspace);
     let work = move || {
-        let name = mentions::at(&view.documents, &reading.source, offset)?;
+        let name = mentions::at(&view.documents, reading.source(), offset)?;
         let definitions = mentions::definitions(&view.documents, name);
         Some(answer(&Target {
             workspace: &workspace,

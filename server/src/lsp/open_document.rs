@@ -4,12 +4,14 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use ropey::Rope;
 use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
 
+use super::flat_text::FlatText;
 use super::reviews::Published;
 use super::snapshot::position;
 use crate::analysis::Predictions;
-use crate::document::{Document, Format, Options, Reader, Unreadable};
+use crate::document::{Format, Options, PagedDocument, Reader, Unreadable};
 use crate::positions::{Lines, Unit};
 use crate::project::Indexed;
 use crate::review::Finding;
@@ -35,13 +37,14 @@ pub struct OpenDocument {
 pub struct Memory {
     pub reader: Box<dyn Reader>,
     pub format: Format,
+    /// The text of the last reading.
+    pub source: FlatText,
     last: Option<Arc<Reading>>,
 }
 
 /// One revision, read under one set of settings.
 pub struct Reading {
-    pub source: String,
-    pub document: Document,
+    pub document: PagedDocument,
     pub unreadable: Option<Unreadable>,
     pub options: Options,
     pub settings: Arc<Settings>,
@@ -50,6 +53,15 @@ pub struct Reading {
     /// Those that were last published, each with the start of its requirement.
     pub findings: Mutex<Option<Vec<(usize, Finding)>>>,
     revision: u64,
+    rope: Rope,
+    source: OnceLock<String>,
+}
+
+impl Reading {
+    /// The first call copies the whole text. An `Editable` has it at hand.
+    pub fn source(&self) -> &str {
+        self.source.get_or_init(|| String::from(&self.rope))
+    }
 }
 
 impl OpenDocument {
@@ -89,7 +101,7 @@ impl OpenDocument {
 
 impl Memory {
     pub fn new(format: Format) -> Self {
-        Self { reader: format.reader(), format, last: None }
+        Self { reader: format.reader(), format, source: FlatText::default(), last: None }
     }
 
     pub fn has_other_settings(&self, settings: &Arc<Settings>) -> bool {
@@ -101,41 +113,52 @@ impl Memory {
     }
 
     pub fn read(&mut self, open: &OpenDocument, settings: Arc<Settings>) -> Arc<Reading> {
-        let last = self.last.take().filter(|last| Arc::ptr_eq(&last.settings, &settings));
-        let reading = match last {
-            Some(last) if last.revision == open.revision => last,
-            _ => {
-                let predictions = last.map_or_else(
-                    || Arc::new(Predictions::new(settings.classifier.clone())),
-                    |last| Arc::clone(&last.predictions),
-                );
-                let (source, options) =
-                    (String::from(&open.lines.rope), settings.options(open.path.as_deref()));
-                let read = options.as_ref().map_or(Ok(Document::default()), |options| {
-                    self.format
-                        .admit(source.len() as u64)
-                        .map_err(|cause| Unreadable { offset: 0, cause })?;
-                    self.reader.read(&source, options)
-                });
-                let unreadable = read.as_ref().err().cloned();
-                let (document, options) = (read.unwrap_or_default(), options.unwrap_or_default());
-                if unreadable.is_none() {
-                    predictions.trim_to(&document.requirements);
-                }
-                Arc::new(Reading {
-                    source,
-                    document,
-                    unreadable,
-                    options,
-                    settings,
-                    predictions,
-                    indexed: OnceLock::new(),
-                    findings: Mutex::default(),
-                    revision: open.revision,
-                })
-            }
+        let last = self.last.as_ref().filter(|last| Arc::ptr_eq(&last.settings, &settings));
+        let predictions = match last {
+            Some(last) if last.revision == open.revision => return Arc::clone(last),
+            Some(last) => Arc::clone(&last.predictions),
+            None => Arc::new(Predictions::new(settings.classifier.clone())),
         };
-        Arc::clone(self.last.insert(reading))
+        let options = settings.options(open.path.as_deref());
+        let (document, unreadable) = match self.read_text(open, options.as_ref()) {
+            Ok(document) => {
+                predictions.trim_to(&document);
+                (document, None)
+            }
+            Err(unreadable) => (PagedDocument::default(), Some(unreadable)),
+        };
+        let reading = Arc::new(Reading {
+            document,
+            unreadable,
+            options: options.unwrap_or_default(),
+            settings,
+            predictions,
+            indexed: OnceLock::new(),
+            findings: Mutex::default(),
+            revision: open.revision,
+            rope: open.lines.rope.clone(),
+            source: OnceLock::new(),
+        });
+        // Freeing what a review has built takes time for each requirement.
+        let last = self.last.replace(Arc::clone(&reading));
+        tokio::task::spawn_blocking(move || drop(last));
+        reading
+    }
+
+    /// Without options, the settings exclude the file.
+    fn read_text(
+        &mut self,
+        open: &OpenDocument,
+        options: Option<&Options>,
+    ) -> Result<PagedDocument, Unreadable> {
+        // A reader that misses a change is of no further use.
+        let mut reader = std::mem::replace(&mut self.reader, self.format.reader());
+        let change = self.source.follow(&open.lines.rope);
+        let Some(options) = options else { return Ok(PagedDocument::default()) };
+        self.format.admit(self.source.text.len() as u64).map_err(|cause| Unreadable { offset: 0, cause })?;
+        let document = reader.reread(&self.source.text, &change, options);
+        self.reader = reader;
+        document
     }
 }
 

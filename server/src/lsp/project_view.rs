@@ -52,7 +52,7 @@ impl ProjectView {
     /// The text of each document, be it a specification or not. Archives are left out.
     pub fn texts(&self, settings: &SettingsStore) -> impl Iterator<Item = (Origin, Cow<'_, str>)> {
         let buffers =
-            self.open.iter().map(|open| (open.indexed().origin.clone(), Cow::from(&*open.reading.source)));
+            self.open.iter().map(|open| (open.indexed().origin.clone(), Cow::from(open.reading.source())));
         let files = self.shelf.root().map(|root| files_of(root, settings)).unwrap_or_default();
         let origins = files.into_iter().map(|(path, _)| Origin::new(path, None));
         let closed = origins.filter(|origin| self.buffer(origin).is_none()).filter_map(|origin| {

@@ -11,7 +11,7 @@ use crate::project::{Indexed, Origin, mentions};
 /// Where the id is written under the cursor, or why it cannot be renamed.
 pub fn prepare(target: &Target) -> Result<Option<Range>, String> {
     defining(target)?;
-    let spans = mentions::of(target.name, &target.reading.source);
+    let spans = mentions::of(target.name, target.reading.source());
     let span = spans.iter().find(|span| (span.start..=span.end).contains(&target.offset));
     Ok(span.zip(target.view.buffer(&target.from)).map(|(span, buffer)| range(&buffer.open.lines, span)))
 }

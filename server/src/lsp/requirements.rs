@@ -18,7 +18,7 @@ pub struct Listed {
 }
 
 pub fn of_document(snapshot: &Snapshot) -> Vec<Listed> {
-    let items = snapshot.classify(|_| true);
+    let items = snapshot.classify_all();
     let listed = items.iter().map(|item| Listed {
         line: snapshot.open.lines.shown(item.requirement.span.start).0,
         id: item.id().map(str::to_owned),

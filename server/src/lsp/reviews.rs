@@ -99,7 +99,7 @@ impl Workspace {
             return None;
         }
         let snapshot = self.work_on(open.clone(), Editable::into_snapshot).await.ok()?;
-        let has_requirements = !snapshot.requirements().is_empty();
+        let has_requirements = snapshot.count() > 0;
         published.had_requirements |= has_requirements;
         let mut around = None;
         if has_requirements && open.path.is_some() && compares_files(&snapshot.reading.settings) {

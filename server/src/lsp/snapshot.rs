@@ -27,28 +27,30 @@ pub struct Editable {
 }
 
 impl Snapshot {
+    /// This takes time for each of them, so it has no place on the path of a keystroke.
     pub fn requirements(&self) -> &[Requirement] {
-        &self.reading.document.requirements
+        self.reading.document.all()
     }
 
-    /// Classifies these requirements alone, so that what is on screen comes first.
-    pub fn classify(&self, wanted: impl Fn(&Requirement) -> bool) -> Vec<Classified<'_>> {
-        self.reading
-            .predictions
-            .classify(self.requirements().iter().filter(|requirement| wanted(requirement)))
+    pub fn count(&self) -> usize {
+        self.reading.document.count()
+    }
+
+    pub fn classify_all(&self) -> Vec<Classified<'_>> {
+        self.reading.predictions.classify(self.requirements())
+    }
+
+    /// Those whose hints are within a span or at its end. Only they are classified, so that what is on screen comes first.
+    pub fn anchored_in(&self, span: Span) -> Vec<Classified<'_>> {
+        let near = self.reading.document.near(span.clone());
+        self.reading.predictions.classify(near.filter(|one| (span.start..=span.end).contains(&one.anchor)))
     }
 
     /// The requirements that a span touches or, failing that, those on its lines.
     pub fn at(&self, span: &Span) -> Vec<Classified<'_>> {
         let touching = |span: &Span| {
-            self.classify(|requirement| {
-                let places = [
-                    Some(&requirement.span),
-                    requirement.id.as_ref().map(|id| &id.span),
-                    requirement.tag.as_ref().map(|tag| &tag.span),
-                ];
-                places.into_iter().flatten().any(|place| touch(place, span))
-            })
+            let near = self.reading.document.near(span.clone());
+            self.reading.predictions.classify(near.filter(|one| one.places().any(|place| touch(place, span))))
         };
         let exact = touching(span);
         if !exact.is_empty() {
@@ -81,7 +83,7 @@ impl Snapshot {
         baseline: Option<&Baseline>,
     ) -> Vec<(usize, Finding)> {
         let review = Review {
-            source: &self.reading.source,
+            source: self.reading.source(),
             items,
             indexed: self.indexed(),
             project,
@@ -108,8 +110,8 @@ impl Snapshot {
         let published = locked(&self.reading.findings).as_deref().map(select);
         match published {
             Some(findings) => findings,
-            None if items.is_empty() || self.requirements().len() > EAGER_LIMIT => Vec::new(),
-            None => select(&self.review(&self.classify(|_| true), &Project::default(), None)),
+            None if items.is_empty() || self.count() > EAGER_LIMIT => Vec::new(),
+            None => select(&self.review(&self.classify_all(), &Project::default(), None)),
         }
     }
 
@@ -143,9 +145,12 @@ impl Editable {
         self.snapshot
     }
 
+    pub fn source(&self) -> &str {
+        &self.memory.source.text
+    }
+
     pub fn retag(&self, changes: &[Retag]) -> Vec<Edit> {
-        let reading = &self.snapshot.reading;
-        self.memory.reader.retag(&reading.source, changes, &reading.options)
+        self.memory.reader.retag(self.source(), changes, &self.snapshot.reading.options)
     }
 }
 

@@ -16,7 +16,7 @@ const MOST_FOUND: usize = 1000;
 const KIND: SymbolKind = SymbolKind::FIELD;
 
 pub fn of_document(snapshot: &Snapshot) -> DocumentSymbolResponse {
-    let items = snapshot.classify(|_| true);
+    let items = snapshot.classify_all();
     if !snapshot.abilities.nests_symbols {
         let location = |item: &Classified| {
             Location::new(snapshot.open.uri.clone(), snapshot.range(&item.requirement.span))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use reqlens_runtime::{Category, Class, Kind, Subtype};
 
 use super::syntax::is_link_definition;
-use crate::document::{Span, Tag, TagStyle, UnknownTag};
+use crate::document::{Change, Span, Tag, TagStyle, UnknownTag};
 
 /// No tag is longer, which keeps the search for its end short.
 const LONGEST_TAG: usize = 400;
@@ -17,32 +17,43 @@ const MOST_WORDS: usize = 4;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Vocabulary {
     pub categories: Vec<Category>,
-    /// What looks like a tag, but is defined as a link in this file. In lower case.
-    links: BTreeSet<String>,
+    /// What looks like a tag, but is defined as a link in this file. In lower case. `None` before the first reading.
+    links: Option<BTreeSet<String>>,
 }
 
 impl Vocabulary {
-    pub fn new(source: &str, categories: &[Category]) -> Self {
-        let defined = |end: usize| {
-            let from = source.ceil_char_boundary(end.saturating_sub(LONGEST_TAG));
-            let start = from + source[from..end].rfind('[')?;
-            let margin = source[..start].trim_end_matches(|letter: char| {
-                letter.is_ascii_digit() || " \t>*+-.)\u{feff}".contains(letter)
-            });
-            let line =
-                source[start..source.floor_char_boundary(end + LONGEST_TAG)].split(['\n', '\r']).next()?;
-            // The address may be on the next line.
-            let defines = (margin.is_empty() || margin.ends_with(['\n', '\r']))
-                && (is_link_definition(line) || line.trim_end().ends_with("]:"));
-            Some(line[..WrittenTag::parse(line, &[]).filter(|_| defines)?.span.end].to_lowercase())
+    /// Few files define such links, and in the others only the changed lines need a look.
+    pub fn after(&self, source: &str, change: &Change, categories: &[Category]) -> Self {
+        let changed_lines = || {
+            let (before, after) =
+                (&source.as_bytes()[..change.new.start], &source.as_bytes()[change.new.end..]);
+            let start = memchr::memrchr2(b'\n', b'\r', before).unwrap_or(0);
+            &source[start
+                ..memchr::memchr2(b'\n', b'\r', after).map_or(source.len(), |rest| change.new.end + rest)]
         };
-        let links = memchr::memmem::find_iter(source.as_bytes(), "]:").filter_map(defined).collect();
-        Self { categories: categories.to_vec(), links }
+        let had_none = self.links.as_ref().is_some_and(BTreeSet::is_empty);
+        let links = tags_defined_as_links(if had_none { changed_lines() } else { source });
+        Self { categories: categories.to_vec(), links: Some(links) }
     }
 
     pub fn is_link(&self, written: &str) -> bool {
-        self.links.contains(&written.to_lowercase())
+        self.links.as_ref().is_some_and(|links| links.contains(&written.to_lowercase()))
     }
+}
+
+fn tags_defined_as_links(lines: &str) -> BTreeSet<String> {
+    let defined = |end: usize| {
+        let from = lines.ceil_char_boundary(end.saturating_sub(LONGEST_TAG));
+        let start = from + lines[from..end].rfind(['[', '\n', '\r'])?;
+        let margin = lines[..start]
+            .trim_end_matches(|letter: char| letter.is_ascii_digit() || " \t>*+-.)\u{feff}".contains(letter));
+        let line = lines[start..lines.floor_char_boundary(end + LONGEST_TAG)].split(['\n', '\r']).next()?;
+        // The address may be on the next line.
+        let defines = (margin.is_empty() || margin.ends_with(['\n', '\r']))
+            && (is_link_definition(line) || line.trim_end().ends_with("]:"));
+        Some(line[..WrittenTag::parse(line, &[]).filter(|_| defines)?.span.end].to_lowercase())
+    };
+    memchr::memmem::find_iter(lines.as_bytes(), "]:").filter_map(defined).collect()
 }
 
 #[derive(Clone, Debug)]

@@ -18,7 +18,7 @@ mod xml;
 use contents::Contents;
 pub use settings::{Mapping, ReqifSettings};
 
-use super::{Document, Edit, Options, Reader, Requirement, Retag, Span, Unreadable};
+use super::{Change, Document, Edit, Options, Reader, Requirement, Retag, Unreadable};
 
 /// To find what an edit changed takes a copy of the source. The command line reads only once, so a larger
 /// source is not copied until it is read again, and a huge one never.
@@ -32,7 +32,7 @@ pub struct ReqifReader {
 }
 
 struct Reading {
-    copy: Option<Vec<u8>>,
+    copy: Option<String>,
     options: Options,
     contents: Contents,
     /// For each attribute of the schema, how many `reqlens.*` values refer to it.
@@ -73,28 +73,11 @@ impl Reading {
     fn patch(&mut self, source: &str, options: &Options) -> Option<()> {
         let copy =
             self.copy.as_mut().filter(|_| self.options == *options && source.len() <= COPIED_AT_MOST)?;
-        let (old, new) = difference(copy, source.as_bytes());
+        let Change { old, new } = Change::between(copy, source);
         if !old.is_empty() || !new.is_empty() {
             self.contents.patch(source, &old, new.len() as isize - old.len() as isize, options)?;
-            copy.splice(old, source.as_bytes()[new].iter().copied());
+            copy.replace_range(old, &source[new]);
         }
         Some(())
     }
-}
-
-/// The stretch of each that lies between their common start and their common end.
-fn difference(old: &[u8], new: &[u8]) -> (Span, Span) {
-    // Whole chunks are compared many times faster than single bytes.
-    const CHUNKS: [usize; 2] = [512, 1];
-    fn alike<'a>(pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
-        pairs.take_while(|(old, new)| old == new).map(|(old, _)| old.len()).sum()
-    }
-    let start = CHUNKS
-        .iter()
-        .fold(0, |start, size| start + alike(old[start..].chunks(*size).zip(new[start..].chunks(*size))));
-    let end = CHUNKS.iter().fold(0, |end, size| {
-        let [old, new] = [old, new].map(|bytes| bytes[start..bytes.len() - end].rchunks(*size));
-        end + alike(old.zip(new))
-    });
-    (start..old.len() - end, start..new.len() - end)
 }

@@ -196,5 +196,6 @@ fn requirement(
             .map(|unknown| UnknownTag { span: placed(&unknown.span), ..unknown.clone() }),
         certain: nature == Nature::Requirement || entry.is_marked || passage.obliges(),
         silence: Silence::Nothing,
+        in_prose: false,
     }
 }

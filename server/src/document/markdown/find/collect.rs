@@ -3,24 +3,15 @@
 use std::sync::Arc;
 
 use reqlens_runtime::{Class, Kind};
-use rustc_hash::FxHashMap;
 
-use super::node::Node;
+use super::ledger::{Form, Inquiry, Use};
+use super::node::{Identity, Node};
 use super::scope::{Given, Scope, Zone};
 use crate::document::markdown::directive::either;
 use crate::document::markdown::parse::{Ending, Passage, Statement, WrittenId};
 use crate::document::markdown::syntax::Shape;
 use crate::document::{Declared, Id, Piece, Requirement, Source, Span, Text};
 use crate::language::IdPrefix;
-
-/// How an id is set out. One that comes again in another form is a summary or a cross-reference.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    Line,
-    Card,
-    /// With a hash of the header.
-    Table(u64),
-}
 
 #[derive(Clone, Copy)]
 pub enum Named<'a> {
@@ -34,26 +25,24 @@ pub enum Named<'a> {
 struct Card<'a> {
     id: Option<(&'a WrittenId, usize)>,
     heading: Option<&'a Node<'a>>,
-    group: usize,
+    group: Identity,
+    progress: Progress,
+}
+
+/// How far a card has come.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Progress {
     /// A requirement has taken its id.
     used: bool,
     /// A paragraph or a cell has said it in full, so that further items are details.
     stated: bool,
 }
 
-#[derive(Clone, Copy)]
-struct Use {
-    form: Form,
-    group: usize,
-    /// Its text is a full obligation or story.
-    demands: bool,
-}
-
 /// An id that an earlier requirement has too.
 struct Repeat {
     requirement: usize,
     key: u64,
-    /// How many ids came before it.
+    /// Among the ids of its page.
     position: usize,
     in_other_group: bool,
 }
@@ -62,8 +51,10 @@ pub struct Collector<'a> {
     requirements: Vec<Requirement>,
     in_prose: Vec<usize>,
     cards: Vec<Card<'a>>,
-    /// Where each id was first used.
-    seen: FxHashMap<u64, Use>,
+    /// Of the cards that earlier pages have opened, by their heading.
+    inherited: &'a [(Identity, Progress)],
+    pub earlier: Inquiry<'a>,
+    claims: usize,
     repeats: Vec<Repeat>,
 }
 
@@ -72,15 +63,9 @@ fn shifted(span: &Span, origin: usize) -> Span {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(nodes: usize) -> Self {
-        let expected = nodes.min(1 << 14);
-        Self {
-            requirements: Vec::with_capacity(expected),
-            in_prose: Vec::new(),
-            cards: Vec::new(),
-            seen: FxHashMap::with_capacity_and_hasher(expected, Default::default()),
-            repeats: Vec::new(),
-        }
+    pub fn new(inherited: &'a [(Identity, Progress)], earlier: Inquiry<'a>) -> Self {
+        let (requirements, in_prose, cards, repeats) = Default::default();
+        Self { requirements, in_prose, cards, inherited, earlier, claims: 0, repeats }
     }
 
     pub fn len(&self) -> usize {
@@ -91,9 +76,12 @@ impl<'a> Collector<'a> {
         &mut self,
         id: Option<(&'a WrittenId, usize)>,
         heading: Option<&'a Node<'a>>,
-        group: usize,
+        group: Identity,
     ) -> usize {
-        self.cards.push(Card { id, heading, group, used: false, stated: false });
+        let inherited =
+            self.inherited.iter().find(|(one, _)| heading.is_some_and(|own| own.identity() == *one));
+        let progress = inherited.map_or(Progress::default(), |(_, progress)| *progress);
+        self.cards.push(Card { id, heading, group, progress });
         self.cards.len() - 1
     }
 
@@ -106,28 +94,29 @@ impl<'a> Collector<'a> {
     }
 
     pub fn card_heading(&self, scope: &Scope) -> Option<&'a Node<'a>> {
-        self.card(scope).filter(|card| !card.used)?.heading
+        self.card(scope).filter(|card| !card.progress.used)?.heading
     }
 
     pub fn awaits_statement(&self, scope: &Scope) -> bool {
-        self.card(scope).is_some_and(|card| !card.used)
+        self.card(scope).is_some_and(|card| !card.progress.used)
     }
 
     pub fn is_stated(&self, scope: &Scope) -> bool {
-        self.card(scope).is_some_and(|card| card.stated)
+        self.card(scope).is_some_and(|card| card.progress.stated)
     }
 
     pub fn has_seen(&self, passage: &Passage) -> bool {
-        passage.id.as_ref().is_some_and(|id| self.seen.contains_key(&id.key))
+        passage.id.as_ref().is_some_and(|id| self.earlier.first_use(id.key).is_some())
     }
 
     pub fn has_seen_elsewhere(&self, id: &WrittenId, form: Form) -> bool {
-        self.seen.get(&id.key).is_some_and(|first| first.form != form)
+        self.earlier.first_use(id.key).is_some_and(|first| first.form != form)
     }
 
     /// Whether an item only names, in another place, a requirement that has been stated in full.
     pub fn is_recalled_by(&self, item: &Passage, scope: &Scope) -> bool {
-        let first = item.id.as_ref().filter(|_| !item.body.demands()).and_then(|id| self.seen.get(&id.key));
+        let first =
+            item.id.as_ref().filter(|_| !item.body.demands()).and_then(|id| self.earlier.first_use(id.key));
         first.is_some_and(|first| {
             first.group != scope.group
                 && (first.demands || first.form != Form::Line || scope.zone != Zone::Requirements)
@@ -185,11 +174,11 @@ impl<'a> Collector<'a> {
     ) {
         let origin = node.origin();
         let card = scope.card.filter(|_| named.is_none()).map(|card| &mut self.cards[card]);
-        let heading = card.as_ref().filter(|card| !card.used).and_then(|card| card.heading);
+        let heading = card.as_ref().filter(|card| !card.progress.used).and_then(|card| card.heading);
         let (named, group, first) = match card {
             Some(card) => {
-                let first = !std::mem::replace(&mut card.used, true);
-                card.stated |= first && !node.is_item() && text.ending != Ending::Colon;
+                let first = !std::mem::replace(&mut card.progress.used, true);
+                card.progress.stated |= first && !node.is_item() && text.ending != Ending::Colon;
                 (card.id.map(|(id, origin)| (Named::Written(id, origin), Form::Card)), card.group, first)
             }
             None => (named, scope.group, true),
@@ -202,8 +191,10 @@ impl<'a> Collector<'a> {
         let label = passage.label.as_ref().map_or(scope.label, |label| Given::by(label).or(scope.label));
         let id = named.map(|(named, form)| match named {
             Named::Written(id, origin) => {
-                let unique =
-                    id.unique && first && self.claim(id.key, Use { form, group, demands: text.demands() });
+                let unique = id.unique
+                    && first
+                    && node.repeated.is_none()
+                    && self.claim(id.key, Use { form, group, demands: text.demands() });
                 Id { name: id.name.clone(), span: shifted(&id.span, origin), unique }
             }
             Named::Number(cell) => {
@@ -221,6 +212,7 @@ impl<'a> Collector<'a> {
             unknown_tag: None,
             certain,
             silence: node.silence.clone(),
+            in_prose: false,
         };
         borrow_marks(&mut requirement, text, origin);
         if let Some(heading) = heading {
@@ -232,17 +224,14 @@ impl<'a> Collector<'a> {
 
     /// Notes the id of the next requirement, and returns whether a repeat of it could be a mistake.
     fn claim(&mut self, key: u64, this: Use) -> bool {
-        let position = self.seen.len() + self.repeats.len();
-        let known = self.seen.len();
-        let first = *self.seen.entry(key).or_insert(this);
-        if self.seen.len() == known {
-            self.repeats.push(Repeat {
-                requirement: self.requirements.len(),
-                key,
-                position,
-                in_other_group: this.group != first.group,
-            });
-        }
+        self.claims += 1;
+        let Some(first) = self.earlier.claim(key, this) else { return true };
+        self.repeats.push(Repeat {
+            requirement: self.requirements.len(),
+            key,
+            position: self.claims,
+            in_other_group: this.group != first.group,
+        });
         this.form == first.form
     }
 
@@ -273,7 +262,14 @@ impl<'a> Collector<'a> {
         requirement.text = Text { plain: plain.into(), pieces: pieces.into(), origin: start };
     }
 
-    pub fn finish(mut self) -> (Vec<Requirement>, Vec<usize>) {
+    /// The cards that go on to the next page.
+    pub fn open_cards(&self) -> Vec<(Identity, Progress)> {
+        let open =
+            |card: &Card| Some((card.heading.filter(|heading| heading.runs_on)?.identity(), card.progress));
+        self.cards.iter().filter_map(open).collect()
+    }
+
+    pub fn finish(mut self) -> (Vec<Requirement>, Inquiry<'a>) {
         // A run of ids that comes again under another heading is a numbering that restarts, or a summary.
         for [one, next] in self.repeats.array_windows() {
             if one.position + 1 == next.position
@@ -288,7 +284,10 @@ impl<'a> Collector<'a> {
                 }
             }
         }
-        (self.requirements, self.in_prose)
+        for requirement in &mut self.requirements {
+            requirement.in_prose = self.in_prose.binary_search(&requirement.anchor).is_ok();
+        }
+        (self.requirements, self.earlier)
     }
 }
 

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::collect::Form;
+use super::ledger::Form;
 use super::node::Node;
 use crate::document::markdown::parse::Passage;
 use crate::language::{Cue, Term, Title};

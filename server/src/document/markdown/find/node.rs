@@ -1,27 +1,70 @@
-//! The passages of a file in one row, each knowing which of those after it are nested in it.
+//! The passages of a page in one row, each knowing which of those after it are nested in it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::File;
+use super::headings::Heading;
 use crate::document::Silence;
 use crate::document::markdown::parse::{Parsed, Passage};
 use crate::document::markdown::syntax::{Block, Shape};
+
+/// A node of an earlier page that a page is still under: a heading, the item that a list is in, a table's header.
+#[derive(Clone)]
+pub struct Repeated {
+    pub block_index: usize,
+    pub parsed: Arc<Parsed>,
+    pub passage_index: usize,
+    pub shape: Shape,
+    pub depth: u16,
+    pub heading: Option<Heading>,
+    /// Whether its block is quoted, and whether it is indented as code.
+    pub margin: (bool, bool),
+}
+
+/// Wherever the block has moved.
+impl PartialEq for Repeated {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |one: &Self| {
+            (Arc::as_ptr(&one.parsed), one.passage_index, one.shape, one.depth, one.heading, one.margin)
+        };
+        key(self) == key(other)
+    }
+}
 
 pub struct Node<'a> {
     pub shape: Shape,
     /// Of a table row, the first cell.
     pub passage: &'a Passage,
     pub block: &'a Block,
-    pub parsed: &'a Parsed,
+    pub block_index: usize,
+    pub parsed: &'a Arc<Parsed>,
     pub depth: u16,
     /// The index after the last node that is nested in it.
     pub end: usize,
     /// What a comment on the line above silences.
     pub silence: &'a Silence,
+    pub repeated: Option<&'a Repeated>,
+    /// The next page repeats it.
+    pub runs_on: bool,
 }
+
+/// Tells a node from all others, on whichever page it is and however the file is edited around it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Identity(usize);
 
 impl Node<'_> {
     pub fn origin(&self) -> usize {
         self.block.span.start
+    }
+
+    pub fn identity(&self) -> Identity {
+        Identity(std::ptr::from_ref(self.passage).addr())
+    }
+
+    /// Some of what is under it is on another page.
+    pub fn is_split(&self) -> bool {
+        self.repeated.is_some() || self.runs_on
     }
 
     pub fn is_row(&self) -> bool {
@@ -33,13 +76,32 @@ impl Node<'_> {
     }
 }
 
-/// The nodes, and the offsets at which reading is turned on or off.
-pub fn nodes<'a>(blocks: &'a [Block], parsed: &'a [Parsed]) -> (Vec<Node<'a>>, Vec<(usize, bool)>) {
-    let mut nodes: Vec<Node> = Vec::with_capacity(blocks.len());
-    let (mut switches, mut parents) = (Vec::new(), Vec::<usize>::new());
+/// The repeated nodes, and then those of the blocks.
+pub fn nodes<'a>(file: File<'a>, context: &'a [Repeated], blocks: Range<usize>) -> Vec<Node<'a>> {
+    let node_in = |block_index: usize, passage| {
+        let (block, parsed) = (&file.blocks[block_index], &file.parsed[block_index]);
+        let (shape, depth, silence) = (block.shape, block.depth, &Silence::Nothing);
+        Node {
+            shape,
+            passage,
+            block,
+            block_index,
+            parsed,
+            depth,
+            end: 0,
+            silence,
+            repeated: None,
+            runs_on: false,
+        }
+    };
+    let mut nodes = Vec::with_capacity(context.len() + blocks.len());
+    nodes.extend(context.iter().map(|one| {
+        let node = node_in(one.block_index, &one.parsed.passages[one.passage_index]);
+        Node { shape: one.shape, depth: one.depth, repeated: Some(one), ..node }
+    }));
     let mut silence = &Silence::Nothing;
-    for (block, parsed) in blocks.iter().zip(parsed) {
-        switches.extend(parsed.switches.iter().map(|(offset, on)| (block.span.start + offset, *on)));
+    for block_index in blocks {
+        let (block, parsed) = (&file.blocks[block_index], &file.parsed[block_index]);
         let is_row = matches!(block.shape, Shape::Row { .. });
         let mut has_left_item = false;
         for (index, passage) in parsed.passages.iter().take(if is_row { 1 } else { usize::MAX }).enumerate() {
@@ -54,20 +116,26 @@ pub fn nodes<'a>(blocks: &'a [Block], parsed: &'a [Parsed]) -> (Vec<Node<'a>>, V
                 Shape::Item { .. } if index > 0 => (Shape::Paragraph, block.depth + 1),
                 shape => (shape, block.depth),
             };
-            while let Some(parent) = parents.pop_if(|parent| nodes[*parent].depth >= depth) {
-                nodes[parent].end = nodes.len();
-            }
-            if !is_row && !matches!(shape, Shape::Heading { .. }) {
-                parents.push(nodes.len());
-            }
-            nodes.push(Node { shape, passage, block, parsed, depth, end: nodes.len() + 1, silence });
+            nodes.push(Node { shape, depth, silence, ..node_in(block_index, passage) });
         }
         silence = if parsed.passages.is_empty() { &parsed.silence } else { &Silence::Nothing };
     }
-    for parent in parents {
-        nodes[parent].end = nodes.len();
+    nest(&mut nodes);
+    nodes
+}
+
+fn nest(nodes: &mut [Node]) {
+    let mut parents = Vec::<usize>::new();
+    for index in 0..nodes.len() {
+        while let Some(parent) = parents.pop_if(|parent| nodes[*parent].depth >= nodes[index].depth) {
+            nodes[parent].end = index;
+        }
+        let is_leaf = matches!(nodes[index].shape, Shape::Row { .. } | Shape::Heading { .. });
+        nodes[index].end = if is_leaf { index + 1 } else { nodes.len() };
+        if !is_leaf {
+            parents.push(index);
+        }
     }
-    (nodes, switches)
 }
 
 /// The indices of the outermost nodes in a range.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Finder;
-use super::gate::Habit;
+use super::evidence::Habit;
 use super::node::{Node, outermost};
 use super::scope::{Given, Scope, Zone};
 use super::siblings::{Company, Field, field};
@@ -114,7 +114,7 @@ impl<'a> Finder<'a> {
 
         let is_full = verdict.is_some() && !introduces;
         if is_full && is_stem && !self.stand_alone(nested.clone(), None, false) {
-            self.complete_stem(nested, Scope { label, ..scope });
+            self.complete_stem(node, nested, Scope { label, ..scope });
         } else {
             let is_sentence = text.demands() || text.ending == Ending::Stop || text.cues.enables();
             let details =
@@ -124,13 +124,15 @@ impl<'a> Finder<'a> {
     }
 
     /// Takes the bullets into the stem that was added last, up to its first field or sub-requirement.
-    fn complete_stem(&mut self, nested: Range<usize>, scope: Scope<'a>) {
+    fn complete_stem(&mut self, stem: &Node, nested: Range<usize>, scope: Scope<'a>) {
         let is_tagged = |node: &&Node| node.passage.body.tag.is_some();
         // One tag among the bullets is the whole requirement's; several make each a requirement.
         let are_tagged = self.nodes[nested.clone()].iter().filter(is_tagged).nth(1).is_some();
         let ends = |index: &usize| {
             let node = &self.nodes[*index];
-            node.is_row()
+            // A list that fills pages is no sentence.
+            stem.is_split()
+                || node.is_row()
                 || node.passage.body.cues.key_words > 0
                 || are_tagged && is_tagged(&node)
                 || node.passage.has_requirement_id()
@@ -176,7 +178,7 @@ impl<'a> Finder<'a> {
         } else {
             outer.zone.under(name.title)
         };
-        let mut scope = Scope { zone, group: nested.start, ..outer };
+        let mut scope = Scope { zone, group: node.identity(), ..outer };
         if name.title.names_a_kind() || node.depth == 0 {
             scope.heading = outer.heading.under(name);
         } else {
@@ -189,7 +191,7 @@ impl<'a> Finder<'a> {
             && self.are_fragments(nested.clone())
         {
             self.found.add(node, node.passage, body, &outer, verdict == Some(true));
-            return self.complete_stem(nested, scope);
+            return self.complete_stem(node, nested, scope);
         }
         if let Some(id) = id.as_ref().filter(|id| !id.is_number()) {
             scope.card = Some(self.found.open_card(Some((id, node.origin())), Some(node), outer.group));

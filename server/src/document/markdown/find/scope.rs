@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use reqlens_runtime::{Class, Kind};
 
+use super::node::Identity;
 use crate::document::markdown::parse::{Name, Passage};
 use crate::language::{Term, Title};
 
@@ -110,7 +111,7 @@ pub struct Scope<'a> {
     /// The requirement that a heading or an item has opened, and that the passages here spell out.
     pub card: Option<usize>,
     /// The node that heads these passages.
-    pub group: usize,
+    pub group: Identity,
     /// These passages add to a requirement that has been stated.
     pub details: bool,
     /// They tell a use case, so numbered items are its steps.

@@ -136,16 +136,16 @@ impl<'a> Finder<'a> {
 
     /// The lines of a user story that its author has made into separate items or paragraphs.
     fn story_parts(&self, index: usize, end: usize) -> Range<usize> {
-        let cues = |index: usize| self.nodes[index].passage.body.cues;
-        let opens =
-            |index: usize, cue| index < end && !self.nodes[index].is_row() && cues(index).opens_with(cue);
-        if !opens(index, Cue::StoryRole)
-            || cues(index).has(Cue::StoryWish)
-            || !opens(index + 1, Cue::StoryWish)
-        {
+        let body = |index: usize| {
+            self.nodes[..end].get(index).filter(|node| !node.is_row()).map(|node| &node.passage.body)
+        };
+        if !body(index).zip(body(index + 1)).is_some_and(|(role, wish)| role.runs_into(wish)) {
             return index..index;
         }
-        index..index + 2 + usize::from(opens(index + 2, Cue::StoryBenefit))
+        index
+            ..index
+                + 2
+                + usize::from(body(index + 2).is_some_and(|last| last.cues.opens_with(Cue::StoryBenefit)))
     }
 
     fn story(&mut self, parts: Range<usize>, scope: Scope<'a>) {

@@ -168,7 +168,7 @@ fn id_in_field<'a>(rows: &'a [Node<'a>]) -> Option<(&'a WrittenId, usize)> {
 }
 
 /// A row that holds nothing but the class of the rows below it.
-fn subheading<'a>(row: &Node<'a>) -> Option<&'a Name> {
+pub(super) fn subheading<'a>(row: &Node<'a>) -> Option<&'a Name> {
     let mut filled = cells(row).iter().filter(|cell| !cell.body.is_empty() || cell.id.is_some());
     let only = filled
         .next()

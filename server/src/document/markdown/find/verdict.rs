@@ -1,7 +1,7 @@
 //! Whether one statement is a requirement, given where it stands.
 
 use super::Finder;
-use super::gate::Habit;
+use super::evidence::Habit;
 use super::node::Node;
 use super::scope::{Scope, Zone};
 use super::siblings::Company;

@@ -7,7 +7,7 @@ mod lead;
 mod passage;
 mod statement;
 
-pub use cache::Cache;
+pub(super) use cache::Cache;
 pub use id::WrittenId;
 pub use passage::{Name, Passage};
 pub use statement::{Ending, Statement};

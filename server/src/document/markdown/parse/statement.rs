@@ -82,6 +82,13 @@ impl Statement {
     pub fn demands(&self) -> bool {
         self.cues.obliges() || self.cues.is_story()
     }
+
+    /// Whether it is the `As a …` of a story that the next goes on with.
+    pub fn runs_into(&self, next: &Self) -> bool {
+        self.cues.opens_with(Cue::StoryRole)
+            && !self.cues.has(Cue::StoryWish)
+            && next.cues.opens_with(Cue::StoryWish)
+    }
 }
 
 fn silence_on_lines(inline: &Inline, words: Range<usize>) -> Silence {

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::limits::MARKS;
 use crate::document::markdown::directive::Directive;
 use crate::document::markdown::tag::{Vocabulary, WrittenTag, stands_apart};
 use crate::document::{Piece, Span, Text};
@@ -55,7 +54,7 @@ impl Inline {
     pub fn parse(block: &str, content: Span, vocabulary: &Vocabulary) -> Self {
         let mut inline = Self { plain: String::with_capacity(content.len()), ..Self::default() };
         let text = &block[content.clone()];
-        if text.bytes().any(|byte| MARKS.contains(&byte)) {
+        if text.bytes().any(is_mark) {
             inline.read_markup(block, content, vocabulary);
         } else {
             inline.write(text, content.start, block);
@@ -243,6 +242,11 @@ impl Inline {
             origin: 0,
         }
     }
+}
+
+/// Whether a byte may start inline markup.
+pub fn is_mark(byte: u8) -> bool {
+    matches!(byte, b'*' | b'_' | b'`' | b'[' | b'<' | b'>' | b'&' | b'\\' | b'~')
 }
 
 /// Blanks the line ends, with the backslash before and the quote marks after, and keeps every offset.

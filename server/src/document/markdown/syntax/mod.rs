@@ -1,5 +1,5 @@
-//! Markdown's own syntax. Blocks are found by a scan of the lines that forgives the damage done by exports and
-//! costs little enough to repeat at each keystroke; what is inside a block is left to a CommonMark parser.
+//! Markdown's own syntax. Blocks are found by a scan of the lines that forgives the damage done by exports;
+//! what is inside a block is left to a CommonMark parser.
 
 mod blocks;
 mod inline;

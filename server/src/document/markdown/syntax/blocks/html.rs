@@ -1,6 +1,7 @@
 //! The lines that start with an HTML tag or comment.
 
-use super::{Open, Scanner, Shape};
+use super::Shape;
+use super::scanner::{Open, Scanner};
 use crate::document::Span;
 use crate::document::markdown::syntax::line::{self, Margin};
 use crate::document::markdown::tag::WrittenTag;

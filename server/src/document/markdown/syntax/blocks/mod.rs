@@ -1,13 +1,14 @@
-//! Cuts a source into headings, paragraphs, list items and table rows, and leaves out code and comments.
+//! The blocks of a source. After an edit the scan resumes before it, and stops where it is in step with the last.
 
 mod html;
+mod scanner;
 
-use super::limits;
-use super::line::{self, Margin};
-use crate::document::{Span, Unreadable};
+use super::limits::{self, Size};
+use crate::document::{Change, Span, Unreadable, moved};
+use scanner::{Scanner, State};
 
-const MAX_NESTING: usize = 512;
-const CODE_INDENT: usize = 4;
+/// The blocks between two places at which a scan can resume.
+const STRIDE: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -17,7 +18,7 @@ pub enum Shape {
     Row { first: bool, html: bool },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub shape: Shape,
     /// Its content, without the marker of a heading or an item.
@@ -27,270 +28,84 @@ pub struct Block {
     pub quoted: bool,
     /// It is indented so far that CommonMark takes it for code.
     pub as_code: bool,
+    /// Counted only in a source that could pass a limit.
+    pub(super) size: Option<Size>,
+}
+
+struct Checkpoint {
+    /// The index of the state's last block.
+    block: usize,
+    state: State,
 }
 
 #[derive(Default)]
-pub struct Blocks<'a> {
-    pub blocks: Vec<Block>,
-    pub front_matter: &'a str,
+pub struct Blocks {
+    blocks: Vec<Block>,
+    front_matter: Span,
+    checkpoints: Vec<Checkpoint>,
 }
 
-impl<'a> Blocks<'a> {
-    pub fn scan(source: &'a str) -> Result<Self, Unreadable> {
-        let position = if source.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        let mut scanner = Scanner {
-            source,
-            position,
-            found: Self::default(),
-            items: Vec::new(),
-            open: Open::Nothing,
-            last_line: 0,
-        };
-        scanner.skip_front_matter();
-        while let Some((start, text)) = scanner.next_line() {
-            scanner.scan_line(start, text)?;
+impl Blocks {
+    pub fn all(&self) -> &[Block] {
+        &self.blocks
+    }
+
+    pub fn front_matter(&self) -> Span {
+        self.front_matter.clone()
+    }
+
+    /// Returns which blocks were scanned again. The others have at most moved. After an error it is of no further use.
+    pub fn update(&mut self, source: &str, change: &Change) -> Result<Change, Unreadable> {
+        let (mut scanner, front_matter) = Scanner::new(source);
+        let mut kept = self.checkpoints.partition_point(|old| old.state.position < change.old.start);
+        // A line far below can close front matter, and so change what the lines above it are.
+        if std::mem::replace(&mut self.front_matter, front_matter) != self.front_matter {
+            kept = 0;
         }
-        limits::admit(source, &scanner.found.blocks)?;
-        Ok(scanner.found)
-    }
-}
-
-/// What the next line may continue.
-#[derive(Clone, Copy, PartialEq)]
-enum Open {
-    Nothing,
-    Text,
-    Table,
-    HtmlTable,
-}
-
-struct OpenItem {
-    indent: usize,
-    ordered: bool,
-}
-
-struct Scanner<'a> {
-    source: &'a str,
-    position: usize,
-    found: Blocks<'a>,
-    items: Vec<OpenItem>,
-    open: Open,
-    /// Where the content of the open text's last line starts.
-    last_line: usize,
-}
-
-impl<'a> Scanner<'a> {
-    fn next_line(&mut self) -> Option<(usize, &'a str)> {
-        let start = self.position;
-        let rest = self.source.get(start..).filter(|rest| !rest.is_empty())?;
-        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        self.position = start + length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
-        Some((start, &rest[..length]))
-    }
-
-    /// Moves past the first line that `is_last` accepts, or to the end, and returns where that line ends.
-    fn skip_through(&mut self, is_last: impl Fn(&str) -> bool) -> Option<usize> {
-        std::iter::from_fn(|| self.next_line())
-            .find(|(_, text)| is_last(text))
-            .map(|(start, text)| start + text.len())
-    }
-
-    fn skip_front_matter(&mut self) {
-        let start = self.position;
-        let opening = self.next_line().map(|(_, text)| text.trim_end());
-        let end = match opening {
-            Some("---") if self.starts_with_key() => {
-                self.skip_through(|text| matches!(text.trim_end(), "---" | "..."))
-            }
-            Some("+++") => self.skip_through(|text| text.trim_end() == "+++"),
-            _ => None,
-        };
-        match end {
-            Some(end) => self.found.front_matter = &self.source[start..end],
-            None => self.position = start,
-        }
-    }
-
-    /// Tells front matter from a page that opens with a rule.
-    fn starts_with_key(&self) -> bool {
-        let rest = self.source.get(self.position..).unwrap_or_default();
-        let mut lines =
-            rest.split(['\n', '\r']).filter(|text| !text.trim().is_empty() && !text.starts_with('#'));
-        lines
-            .next()
-            .and_then(|text| text.split_once(':'))
-            .is_some_and(|(key, _)| !key.starts_with(['*', '-', '|']) && !key.contains(['[', '<']))
-    }
-
-    fn scan_line(&mut self, start: usize, whole: &'a str) -> Result<(), Unreadable> {
-        let margin = line::margin(whole);
-        let text = &whole[margin.length..];
-        let span = start + margin.length..start + whole.len();
-        if margin.quotes + self.items.len() > MAX_NESTING {
-            return Err(too_deep(start));
-        }
-        if text.trim_start().is_empty() {
-            self.close_text();
-        } else if let Some(fence) = line::fence(text) {
-            self.leave_items(margin.indent);
-            self.skip_code(fence, &margin);
-        } else if line::is_grid_border(text) {
-            self.open = if self.open == Open::Table { Open::Table } else { Open::Nothing };
-        } else if line::is_table_delimiter(text) {
-            self.start_table();
-        } else if line::is_rule(text) {
-            self.rule(text, &margin);
-        } else if let Some((level, words)) = line::heading(text) {
-            self.heading(level, span.start + words.start..span.start + words.end, &margin);
-        } else if let Some(marker) = line::list_marker(text).filter(|_| !self.ends_a_sentence(text, &margin))
-        {
-            self.item(marker, span, &margin)?;
-        } else if text.starts_with('|') || self.open == Open::Table && text.contains('|') {
-            self.leave_items(margin.indent);
-            self.push(
-                Shape::Row { first: self.open != Open::Table, html: false },
-                span,
-                &margin,
-                Open::Table,
-            );
-        } else if !(text.starts_with('<') && self.html(span.clone(), &margin)) {
-            self.text(span, &margin);
-        }
-        Ok(())
-    }
-
-    /// A wrapped sentence may end in a line such as `30.`, which is no item unless it continues a numbered list.
-    fn ends_a_sentence(&self, text: &str, margin: &Margin) -> bool {
-        self.open == Open::Text
-            && text.trim_end().chars().all(line::is_in_number)
-            && !self.items.iter().any(|item| item.ordered && margin.indent < item.indent + 2)
-    }
-
-    fn close_text(&mut self) {
-        if self.open != Open::HtmlTable {
-            self.open = Open::Nothing;
-        }
-    }
-
-    fn push(&mut self, shape: Shape, span: Span, margin: &Margin, open: Open) {
-        let is_item = matches!(shape, Shape::Item { .. });
-        let depth = if self.items.is_empty() { 0 } else { self.items.len() + usize::from(!is_item) };
-        let as_code = self.items.first().map_or(margin.indent, |outermost| outermost.indent) >= CODE_INDENT;
-        (self.open, self.last_line) = (open, span.start);
-        self.found.blocks.push(Block {
-            shape,
-            span,
-            depth: depth as u16,
-            quoted: margin.quotes > 0,
-            as_code,
+        let start = self.checkpoints[..kept].last().map_or(0, |last| {
+            scanner.resume(last.state.clone());
+            last.block
         });
-    }
 
-    fn leave_items(&mut self, indent: usize) {
-        while self.items.pop_if(|item| indent < item.indent + 2).is_some() {}
-    }
+        let behind =
+            self.checkpoints.partition_point(|old| old.state.last.span.start < change.old.end).max(kept);
+        self.checkpoints[behind..].iter_mut().for_each(|old| old.state.shift(change.growth()));
+        let (fresh, met) = catch_up(&mut scanner, start, &self.checkpoints[behind..])?;
+        let met = met.map_or(self.checkpoints.len(), |index| behind + index);
+        let end = self.checkpoints.get(met).map_or(self.blocks.len(), |met| met.block);
 
-    fn skip_code(&mut self, fence: &str, opening: &Margin) {
-        self.open = Open::Nothing;
-        while let Some((start, whole)) = self.next_line() {
-            let margin = line::margin(whole);
-            let text = whole[margin.length..].trim_end();
-            if margin.quotes < opening.quotes {
-                self.position = start;
-                return;
-            }
-            let aligned = margin.quotes == opening.quotes && margin.indent < opening.indent + CODE_INDENT;
-            if aligned && text.starts_with(fence) && line::fence(text) == Some(text) {
-                return;
-            }
+        let rescanned = Change { old: start..end, new: start..start + scanner.blocks.len() };
+        self.blocks[end..].iter_mut().for_each(|block| block.span = moved(&block.span, change.growth()));
+        self.blocks.splice(start..end, scanner.blocks);
+        for old in &mut self.checkpoints[met..] {
+            old.block = old.block.wrapping_add_signed(rescanned.growth());
         }
-    }
-
-    /// Makes the line above a delimiter row the header of a table.
-    fn start_table(&mut self) {
-        if self.open == Open::Text
-            && let Some(text) = self.found.blocks.last_mut()
-        {
-            let header = Block { span: self.last_line..text.span.end, ..text.clone() };
-            text.span.end = self.last_line;
-            self.found.blocks.push(header);
-        } else if self.open != Open::Table {
-            return;
-        }
-        if let Some(header) = self.found.blocks.last_mut() {
-            header.shape = Shape::Row { first: true, html: false };
-        }
-        self.open = Open::Table;
-    }
-
-    fn rule(&mut self, text: &str, margin: &Margin) {
-        if self.open == Open::Text
-            && let Some(above) = self.found.blocks.last_mut()
-            && above.shape == Shape::Paragraph
-            && above.span.start == self.last_line
-            && text.starts_with(['=', '-'])
-        {
-            above.shape = Shape::Heading { level: if text.starts_with('=') { 1 } else { 2 } };
-        }
-        self.leave_items(margin.indent);
-        self.open = Open::Nothing;
-    }
-
-    fn heading(&mut self, level: u8, words: Span, margin: &Margin) {
-        // One mark that is indented as code is a shell comment.
-        if level > 1 || margin.indent < CODE_INDENT {
-            self.items.clear();
-            self.push(Shape::Heading { level }, words, margin, Open::Nothing);
-        }
-    }
-
-    fn item(&mut self, mut marker: line::Marker, mut span: Span, margin: &Margin) -> Result<(), Unreadable> {
-        // Bullets under a numbered item belong to it, even where the author has not indented them.
-        let holds = |item: &OpenItem| {
-            margin.indent >= item.indent + if item.ordered && !marker.ordered { 0 } else { 2 }
-        };
-        while self.items.pop_if(|item| !holds(item)).is_some() {}
-        self.items.push(OpenItem { indent: margin.indent, ordered: marker.ordered });
-        span.start += marker.length;
-        let mut markers = self.items.len();
-        while let Some(inner) = line::list_marker(&self.source[span.clone()]) {
-            span.start += inner.length;
-            marker = inner;
-            markers += 1;
-        }
-        let text = &self.source[span.clone()];
-        if markers > MAX_NESTING {
-            return Err(too_deep(span.start));
-        } else if let Some(fence) = line::fence(text) {
-            self.skip_code(fence, &Margin { indent: margin.indent + marker.length, ..*margin });
-        } else if text.starts_with("<!--") && !text.contains("-->") {
-            self.skip_through(|text| text.contains("-->"));
-        } else {
-            if let Some((_, words)) = line::heading(text) {
-                span = span.start + words.start..span.start + words.end;
-            }
-            self.push(Shape::Item { ordered: marker.ordered }, span, margin, Open::Text);
-        }
-        Ok(())
-    }
-
-    fn text(&mut self, span: Span, margin: &Margin) {
-        if self.open == Open::Text
-            && let Some(text) = self.found.blocks.last_mut()
-            && (text.quoted || margin.quotes == 0)
-        {
-            (text.span.end, self.last_line) = (span.end, span.start);
-        } else if !line::is_link_definition(&self.source[span.clone()]) {
-            self.leave_items(margin.indent);
-            // Word processors indent text with tabs; spaces are the mark of code.
-            let is_code = self.items.is_empty() && self.source[..span.start].ends_with("    ");
-            if !is_code {
-                self.push(Shape::Paragraph, span, margin, Open::Text);
-            }
-        }
+        self.checkpoints.splice(kept..met, fresh);
+        limits::admit(source, &mut self.blocks)?;
+        Ok(rescanned)
     }
 }
 
-fn too_deep(offset: usize) -> Unreadable {
-    Unreadable { offset, cause: format!("lists or quotes are nested more than {MAX_NESTING} deep") }
+/// Scans until the state is that of one of the checkpoints ahead, or to the end. Returns the checkpoints made on the
+/// way, and the index of the one that was met. That one's block is not left in the scanner.
+fn catch_up(
+    scanner: &mut Scanner,
+    first_block: usize,
+    ahead: &[Checkpoint],
+) -> Result<(Vec<Checkpoint>, Option<usize>), Unreadable> {
+    let (mut fresh, mut next, mut due) = (Vec::new(), 0, STRIDE);
+    while scanner.advance()? {
+        next += ahead[next..].iter().take_while(|old| old.state.position < scanner.position).count();
+        let level = ahead.get(next).filter(|old| old.state.position == scanner.position);
+        if level.is_some_and(|old| scanner.state().as_ref() == Some(&old.state)) {
+            scanner.blocks.pop();
+            return Ok((fresh, Some(next)));
+        }
+        let last = scanner.blocks.len() - 1;
+        if last >= due {
+            due = last + STRIDE;
+            fresh.extend(scanner.state().map(|state| Checkpoint { block: first_block + last, state }));
+        }
+    }
+    Ok((fresh, None))
 }

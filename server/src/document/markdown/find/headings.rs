@@ -1,0 +1,118 @@
+//! Which nodes are headings: the real ones, and the lines that their author uses as such.
+
+use super::node::Node;
+use super::siblings::field;
+use crate::document::markdown::parse::{Ending, Passage};
+use crate::document::markdown::syntax::Shape;
+use crate::language::{Cue, Term};
+
+/// The levels of lines that serve as headings, below the six real ones.
+pub const KIND_LINE: usize = 7;
+const NUMBERED_LINE: usize = 8;
+const ID_LINE: usize = 20;
+const BOLD_LINE: usize = 21;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Heading {
+    pub level: usize,
+    /// It is the file's title.
+    pub is_title: bool,
+    /// Its page has no other.
+    pub is_only: bool,
+}
+
+/// Each with the index of its node. `has_headings` says that the file has several real ones.
+pub fn headings(nodes: &[Node], is_first_page: bool, has_headings: bool) -> Vec<(usize, Heading)> {
+    let level_at = |index: usize| match (nodes[index].repeated, nodes[index].shape) {
+        (Some(repeated), _) => repeated.heading.map(|heading| heading.level),
+        (None, Shape::Item { ordered: true }) => item_level(nodes, index, has_headings),
+        (None, _) => level(&nodes[index], nodes.get(index + 1)),
+    };
+    let levels: Vec<_> = (0..nodes.len()).filter_map(|index| Some((index, level_at(index)?))).collect();
+    let heading = |(position, &(index, level)): (usize, &(usize, usize))| {
+        let Node { passage, repeated, .. } = nodes[index];
+        let stands_alone = || level < KIND_LINE && levels[1..].iter().all(|(_, other)| *other > level);
+        let is_title = is_first_page
+            && (position < 3 && passage.name.title.has(Term::Specification) && passage.number.is_none()
+                || position == 0 && stands_alone());
+        let own = Heading { level, is_title, is_only: levels.len() == 1 };
+        (index, repeated.and_then(|repeated| repeated.heading).unwrap_or(own))
+    };
+    levels.iter().enumerate().map(heading).collect()
+}
+
+/// A file that was exported from a word processor has numbered lines for headings, which CommonMark takes for items.
+fn item_level(nodes: &[Node], index: usize, has_headings: bool) -> Option<usize> {
+    let Node { passage, depth, end, .. } = nodes[index];
+    let is_title = depth == 1
+        && passage.caption.is_some()
+        && passage.label.is_none()
+        && !passage.is_reference
+        && passage.body.cues.words <= 5;
+    let title = passage.name.title;
+    let precedes_text = || {
+        nodes.get(end).is_some_and(|next| !next.is_item())
+            && passage.body.ending == Ending::Open
+            && passage.id.is_none()
+    };
+    let names_section =
+        || [Term::Requirement, Term::Background, Term::Excluded].into_iter().any(|term| title.is_about(term));
+    (is_title
+        && (title.names_a_kind()
+            || !has_headings
+                && (names_section() || end == index + 1 && precedes_text() && !follows_item(nodes, index))))
+    .then_some(NUMBERED_LINE)
+}
+
+fn follows_item(nodes: &[Node], index: usize) -> bool {
+    index > 0 && nodes[index - 1].shape == Shape::Item { ordered: true }
+}
+
+fn level(node: &Node, next: Option<&Node>) -> Option<usize> {
+    let Passage { name, body, number, label, bold, .. } = node.passage;
+    // `**Module A: Fares**` is a heading, and `**Priority: high**` is not.
+    let is_labelled = || {
+        label.as_ref().is_some_and(|label| {
+            !bold || label.class.is_some() || field(node.passage).is_some() && !label.title.has(Term::UseCase)
+        })
+    };
+    let is_caption = || node.passage.caption.is_some() && !is_labelled() && !node.passage.is_reference;
+    let is_aside = || node.block.quoted && !(*bold && node.passage.has_requirement_id());
+    match node.shape {
+        Shape::Heading { level } => Some(level.into()),
+        Shape::Paragraph if is_caption() && !is_aside() && node.depth == 0 => {
+            let is_sentence = matches!(body.ending, Ending::Stop | Ending::Question)
+                || body.cues.opens_with(Cue::StoryRole)
+                || body.cues.enables();
+            let is_field =
+                [Term::Field, Term::Description, Term::Criteria].into_iter().any(|term| name.title.is(term));
+            let is_known = [Term::Requirement, Term::Story].into_iter().any(|term| {
+                name.title.is_about(term)
+                    || name.title.has(term)
+                        && body.ending == Ending::Colon
+                        && body.cues.words <= 5
+                        && !body.cues.has(Cue::Ability)
+            });
+            match (number, &node.passage.id) {
+                _ if is_sentence || is_field && number.is_none() || body.is_empty() => None,
+                (Some(number), _) => Some(NUMBERED_LINE + number.matches('.').count()),
+                (None, Some(id)) => {
+                    let heads = |next: &Node| {
+                        id.unique && next.shape == Shape::Paragraph && next.passage.id.is_none()
+                    };
+                    let is_entry = next.is_some_and(|next| node.passage.is_peer_of(next.passage));
+                    let is_named = id.prefix.marks_requirement() || next.is_some_and(heads);
+                    (*bold || is_named && !is_entry && body.cues.words <= 5).then_some(ID_LINE)
+                }
+                (None, None) if name.title.names_a_kind() && body.cues.words <= 5 || is_known => {
+                    Some(KIND_LINE)
+                }
+                (None, None) => (node.passage.bold
+                    || name.title.names_a_quality()
+                    || name.title.is(Term::Background) && body.ending == Ending::Open)
+                    .then_some(BOLD_LINE),
+            }
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,92 @@
+//! A long file is read page by page, and that must not show.
+
+use reqlens::document::markdown::MarkdownReader;
+use reqlens::document::{Options, Reader};
+
+const PAGE_SIZE: usize = 128;
+const COUNT: usize = 500;
+
+fn numbered(entry: impl Fn(usize) -> String) -> String {
+    (1..=COUNT).map(entry).collect()
+}
+
+#[track_caller]
+fn assert_reads_as_one_piece(source: &str, count: usize) {
+    let read =
+        |size| MarkdownReader::with_page_size(size).read(source, &Options::default()).unwrap().requirements;
+    let (paged, whole) = (read(PAGE_SIZE), read(source.len()));
+    assert_eq!(paged.iter().zip(&whole).find(|(paged, whole)| paged != whole), None);
+    assert_eq!((paged.len(), whole.len()), (count, count));
+}
+
+#[test]
+fn a_long_list_stays_under_its_headings_and_its_introduction() {
+    let items = numbered(|number| format!("- Lock gate {number} at night\n"));
+    assert_reads_as_one_piece(
+        &format!("# Ferry\n## Non-functional requirements\n### Security\n{items}"),
+        COUNT,
+    );
+    assert_reads_as_one_piece(&format!("## Functional requirements\n\nThe system shall:\n{items}"), COUNT);
+    assert_reads_as_one_piece(
+        &format!("## Functional requirements\n## Gates\n{items}## Glossary\n{items}"),
+        COUNT,
+    );
+    let nested = items.replace("- ", "  - ");
+    assert_reads_as_one_piece(
+        &format!("## Non-functional requirements\n- Security\n{nested}- Usability\n{nested}"),
+        2 * COUNT,
+    );
+}
+
+#[test]
+fn a_long_table_keeps_its_header_its_subheadings_and_its_wrapped_rows() {
+    let rows = numbered(|number| {
+        format!("| {number} | Gate {number} opens in a second | Efficiency |\n| | even at night | |\n")
+    });
+    assert_reads_as_one_piece(
+        &format!("# Requirements\n| No. | Requirement | Type |\n|-|-|-|\n{rows}"),
+        COUNT,
+    );
+    let rows = numbered(|number| format!("| R-{number} | The gate {number} shall lock. |\n"));
+    assert_reads_as_one_piece(
+        &format!("| ID | Description |\n|-|-|\n| Security | |\n{rows}| Usability | |\n{rows}"),
+        2 * COUNT,
+    );
+}
+
+#[test]
+fn what_belongs_to_one_requirement_stays_together() {
+    let cards = numbered(|number| {
+        format!("### FR-{number} Gate\n#### Description\nIt opens at night.\n#### Rationale\nIt must.\n")
+    });
+    assert_reads_as_one_piece(&format!("## Requirements\n{cards}"), COUNT);
+    assert_reads_as_one_piece(
+        &numbered(|number| format!("`req~gate-{number}~1`\n\nThe gate shall open at night.\n\n")),
+        COUNT,
+    );
+    assert_reads_as_one_piece(
+        &numbered(|number| format!("As a rider of line {number},\n\nI want a seat\n\nSo that I rest.\n\n")),
+        COUNT,
+    );
+    assert_reads_as_one_piece(
+        &numbered(|number| format!("<!-- reqlens: ignore -->\n- Gate {number} shall lock.\n")),
+        COUNT,
+    );
+}
+
+#[test]
+fn ids_and_switches_reach_across_pages() {
+    let items = numbered(|number| format!("- FR-{number}: The gate shall lock.\n"));
+    let summary = numbered(|number| format!("| FR-{number} | Locking the gate |\n"));
+    assert_reads_as_one_piece(
+        &format!("## Gates\n{items}- FR-1: It shall beep.\n## Summary\n{summary}"),
+        COUNT + 1,
+    );
+    assert_reads_as_one_piece(&format!("## Gates\n{items}## Docks\n{items}"), 2 * COUNT);
+    assert_reads_as_one_piece(
+        &format!("<!-- reqlens: off -->\n{items}<!-- reqlens: on -->\n- The dock shall beep."),
+        1,
+    );
+    let shared = numbered(|number| format!("- Gate {number} shall lock.\n"));
+    assert_reads_as_one_piece(&format!("## NFR-1 Locks\n{shared}"), COUNT);
+}
