@@ -58,6 +58,7 @@ fn items_rows_and_paragraphs_move_in_the_style_of_their_new_place() {
         (["* @f\n\n* @g", "- @M\n- @n"], ["* @f\n\n* @g\n\n* @M", "- @n"], ""),
         (["- @f", "- @n\n\t- @M\n\t- @o"], ["- @f\n- @M", "- @n\n\t- @o"], ""),
         (["- @f\n  - @g", "- @n\n  - @M\n- @o"], ["- @f\n  - @g\n- @M", "- @n\n- @o"], ""),
+        (["- @f\n\n### Billing\n\n- @g", "- @M\n- @n"], ["- @f\n- @M\n\n### Billing\n\n- @g", "- @n"], ""),
         (["- [ ] @f", "- [ ] @n\n- [x] @M"], ["- [ ] @f\n- [x] @M", "- [ ] @n"], ""),
         (
             ["@H\n| R-1 | @f |\n\nSee the tender.", "@H\n| R-2 | @M |\n| R-3 | @n |"],

@@ -158,6 +158,7 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+/// Chinese characters and Japanese kana: the scripts that put no space between words.
 pub fn is_ideograph(letter: char) -> bool {
     matches!(letter, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
 }
