@@ -41,7 +41,11 @@ fn settings_reload_with_or_without_a_watcher() {
         project.write("reqlens.toml", "require-tags = ");
         assert_eq!(client.hints(&uri).len(), 5);
         let shown = client.wait_for(|message| message["method"] == "window/showMessage");
-        assert!(shown["params"]["message"].as_str().unwrap().contains("reqlens.toml"));
+        let message = shown["params"]["message"].as_str().unwrap();
+        assert!(
+            message.contains("reqlens.toml") && message.contains("line 1") && !message.contains('\n'),
+            "{message}"
+        );
     }
 }
 

@@ -20,7 +20,7 @@ end
 local function check_clients()
   local clients = vim.lsp.get_clients({ name = 'reqlens' })
   if #clients == 0 then
-    return health.info("Not running. After vim.lsp.enable('reqlens') it starts with a Markdown or ReqIF file.")
+    return health.info("Not running. After vim.lsp.enable('reqlens') it starts with Markdown, ReqIF or reqlens.toml.")
   end
   for _, client in ipairs(clients) do
     health.ok('Running for ' .. (client.root_dir or 'files outside any project'))

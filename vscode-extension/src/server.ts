@@ -71,7 +71,7 @@ export class Server {
       { command: this.program.path, args: ["server"] },
       this.options(),
     );
-    // The server speaks up only about faults. A notification runs their lines together, and the log does not.
+    // The server speaks up only about faults. With a button, the notification shows its whole text.
     this.client.onNotification(ShowMessageNotification.type, ({ message }) => {
       this.program.log.appendLine(message);
       showError(message, showLog(this.program.log));

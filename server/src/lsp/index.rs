@@ -38,9 +38,10 @@ impl Index {
         locked(&self.shelves).values().for_each(|shelf| shelf.is_current.store(false, Ordering::Relaxed));
     }
 
-    /// Whether a file that was read from disk is at or below this path.
-    pub fn holds(&self, path: &Path) -> bool {
-        let is_below = |file: &Arc<Indexed>| file.origin.path.starts_with(path);
+    /// Whether a file that was read from disk is at or below one of these paths.
+    pub fn holds_any(&self, paths: &[PathBuf]) -> bool {
+        let paths: FxHashSet<&Path> = paths.iter().map(PathBuf::as_path).collect();
+        let is_below = |file: &Arc<Indexed>| file.origin.path.ancestors().any(|path| paths.contains(path));
         locked(&self.shelves).values().any(|shelf| locked(&shelf.on_disk).iter().any(is_below))
     }
 

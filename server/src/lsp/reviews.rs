@@ -127,7 +127,7 @@ impl Workspace {
     fn baseline_for(&self, open: &OpenDocument) -> Option<Baseline> {
         let read = Baseline::read(Baseline::above(open.path.as_ref()?.parent()?)?);
         read.inspect_err(|error| {
-            self.show_once(format!("reqlens uses no baseline until this is corrected. {error:#}"))
+            self.show_once(&format!("reqlens uses no baseline until this is corrected. {error:#}"))
         })
         .ok()
     }

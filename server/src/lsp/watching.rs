@@ -23,11 +23,15 @@ pub fn registration() -> Registration {
 impl Workspace {
     pub fn follow_disk(self: &Arc<Self>, changed: &[PathBuf]) {
         let has = |name: &str| changed.iter().any(|path| path.ends_with(name));
-        let is_read = |path: &PathBuf| Format::of(path).is_some() || self.index.holds(path);
+        let has_document = changed.iter().any(|path| Format::of(path).is_some());
         if has(settings::FILE_NAME) || has(settings::MODEL_FILE_NAME) {
             self.forget_faults();
             self.review_all();
-        } else if has(Baseline::FILE_NAME) || has(".gitignore") || changed.iter().any(is_read) {
+        } else if has_document
+            || has(Baseline::FILE_NAME)
+            || has(".gitignore")
+            || self.index.holds_any(changed)
+        {
             self.review_disk();
         }
     }

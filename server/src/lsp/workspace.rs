@@ -113,7 +113,7 @@ impl Workspace {
             // The panic may have left the reader half way through a change.
             let mut memory = shared.lock().await;
             *memory = Memory::new(memory.format);
-            self.show_once("reqlens has met a fault of its own. The server's log has the details.".into());
+            self.show_once("reqlens has met a fault of its own. The server's log has the details.");
             return Err(jsonrpc::Error::internal_error());
         };
         Ok(done)
@@ -126,7 +126,7 @@ impl Workspace {
             return self.settings.defaults();
         };
         self.settings.in_folder(folder).unwrap_or_else(|error| {
-            self.show_once(format!(
+            self.show_once(&format!(
                 "The settings of reqlens have an error, so its defaults apply. {error:#}"
             ));
             self.settings.defaults()
@@ -137,7 +137,11 @@ impl Workspace {
         locked(&self.faults).clear();
     }
 
-    pub fn show_once(&self, message: String) {
+    /// On one line, as editors have no room for a parser's drawing of the place.
+    pub fn show_once(&self, message: &str) {
+        let is_drawing =
+            |line: &str| line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|');
+        let message = message.lines().filter(|line| !is_drawing(line)).collect::<Vec<_>>().join(": ");
         if locked(&self.faults).insert(message.clone()) {
             let client = self.client.clone();
             tokio::spawn(async move { client.show_message(MessageType::ERROR, message).await });
