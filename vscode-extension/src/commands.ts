@@ -32,8 +32,8 @@ export async function tagFile(server: Server, document: vscode.TextDocument): Pr
 function whyNoTags(requirements: Requirement[] | null): string {
   if (requirements === null)
     return "reqlens is not reading this file. It reads Markdown and ReqIF, while its server runs.";
-  if (requirements.length > 0) return "Each requirement in this file has a tag that is confirmed or up to date.";
-  return "reqlens finds no requirement in this file. To mark Markdown as a specification, put <!-- reqlens: on --> at its top.";
+  if (requirements.length > 0) return "Each requirement has a confirmed or up-to-date tag.";
+  return "No requirements found. Try <!-- reqlens: on --> at the top.";
 }
 
 export async function openReport(program: Program): Promise<void> {

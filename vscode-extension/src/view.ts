@@ -66,7 +66,8 @@ function groups(kind: string, requirements: Placed[]): Node[] {
     });
   return [
     ...by("symbol-method", ({ subtype }) => (subtype ? [subtype] : [])),
-    ...by("tag", ({ categories }) => categories),
+    ...by("tag", ({ categories, uncategorised }) => (uncategorised ? [] : categories)),
+    ...by("question", ({ uncategorised }) => (uncategorised ? ["no category"] : [])),
   ];
 }
 

@@ -61,13 +61,13 @@ impl<'a> Classified<'a> {
         class
     }
 
-    /// The effective class as a tag gives it. A category that was picked only because an NFR must have one is
-    /// left open, so that nobody confirms it by accident.
+    /// The effective class as a tag gives it. A baseless category is left open, so that nobody confirms it.
     pub fn tag_class(&self) -> Class {
         if self.lacks_category() { Class::of_kind(self.kind()) } else { self.effective() }
     }
 
-    fn lacks_category(&self) -> bool {
+    /// Whether its effective category is there only because an NFR must have one.
+    pub fn lacks_category(&self) -> bool {
         self.prediction.kind == Kind::Functional && self.guesses_category_below(ANY_CATEGORY_FROM)
     }
 
