@@ -58,6 +58,8 @@ impl<'a> Classified<'a> {
                 class.categories.clone_from(&stated.categories);
             }
         }
+        // The list was cut from a ranking of all categories, and a job may keep a million classes.
+        class.categories.shrink_to_fit();
         class
     }
 
