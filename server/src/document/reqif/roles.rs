@@ -52,6 +52,8 @@ pub struct Roles {
     pub undecided: Vec<bool>,
     /// For each type, what an object is by the default of an attribute, unless it says otherwise.
     pub defaults: Vec<Option<Nature>>,
+    /// For each `reqlens.*` field, the enumeration that the file has for it.
+    pub own_enumerations: [Option<usize>; Field::ALL.len()],
     /// Where headings have a type of their own, a chapter name elsewhere is only a title.
     pub has_heading_type: bool,
 }
@@ -69,6 +71,7 @@ impl Roles {
         };
         roles.has_heading_type =
             roles.types.iter().any(|meaning| meaning.nature == Nature::Not(Skip::Heading));
+        roles.own_enumerations = Field::ALL.map(|field| roles.enumeration_of(field, schema));
         roles.read_choices(schema, options);
         for object_type in &schema.types.all {
             let default = object_type.attributes.clone().find_map(|index| roles.default_of(index, schema));
@@ -78,6 +81,16 @@ impl Roles {
             roles.undecided.push(!decided);
         }
         roles
+    }
+
+    /// The one that its attributes use, or else one of its name.
+    fn enumeration_of(&self, field: Field, schema: &Schema) -> Option<usize> {
+        let Schema { attributes, enumerations, .. } = schema;
+        let mut own =
+            attributes.all.iter().zip(&self.attributes).filter(|(_, role)| **role == Role::Own(field));
+        own.find_map(|(attribute, _)| enumerations.index(&attribute.datatype)).or_else(|| {
+            enumerations.all.iter().position(|named| Field::named(named.identity.name()) == Some(field))
+        })
     }
 
     fn default_of(&self, attribute: usize, schema: &Schema) -> Option<Nature> {

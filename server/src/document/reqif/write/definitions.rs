@@ -126,12 +126,8 @@ impl<'a> Definitions<'a> {
     /// The enumeration that the field has in this file, for all types alike.
     fn datatype(&mut self, field: Field) -> String {
         let Contents { schema, roles, .. } = self.contents;
-        let attributes = schema.attributes.all.iter().zip(&roles.attributes);
-        let used = attributes.filter(|(_, role)| **role == Role::Own(field));
-        let used = used.filter_map(|(attribute, _)| schema.enumerations.get(&attribute.datatype));
-        let named =
-            schema.enumerations.all.iter().filter(|named| Field::named(named.identity.name()) == Some(field));
-        let defined = used.chain(named).next().map(|enumeration| enumeration.identity.id.to_string());
+        let defined = roles.own_enumerations[field as usize];
+        let defined = defined.map(|index| schema.enumerations.all[index].identity.id.to_string());
         let new = || self.choices.iter().find(|(_, (new, _))| *new == field).map(|(id, _)| id.clone());
         defined.or_else(new).unwrap_or_else(|| {
             let id = self.new_id(field, "");
