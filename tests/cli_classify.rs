@@ -167,3 +167,11 @@ fn files_that_are_classified_together_each_keep_their_own_requirements() {
     let alone = names.map(|name| project.json(&["classify", name])).concat();
     assert_eq!((alone.len(), project.json(&[&["classify"], &names[..]].concat())), (12, alone));
 }
+
+#[test]
+fn a_walk_passes_over_what_macos_and_word_leave_behind_and_a_named_file_stays_named() {
+    let project =
+        Project::with(&[("spec.md", SPEC), ("._spec.md", "\0"), ("~$spec.md", "\0"), ("notes.md", "")]);
+    let output = project.run(&["classify", ".", "notes.md"]);
+    assert!(output.code == 0 && output.stderr.starts_with("notes.md: "), "{}", output.stderr);
+}

@@ -4,9 +4,10 @@ use std::cell::Cell;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use zip::{ZipArchive, ZipWriter};
 
+use super::walk::is_document;
 use crate::document::Format;
 
 const MOST_ENTRIES: usize = 100_000;
@@ -38,10 +39,10 @@ pub fn documents(file: impl Read + Seek) -> Result<Vec<Member>> {
     let names: Vec<String> =
         archive.file_names().map(|name| Ok(name?.into_owned())).collect::<Result<_>>()?;
     if let Some(name) = names.iter().find(|name| climbs_out(name)) {
-        anyhow::bail!("the entry `{name:.200}` points outside the archive");
+        bail!("the entry `{name:.200}` points outside the archive");
     }
     let (mut members, mut unpacked) = (Vec::new(), 0);
-    for (index, name) in names.into_iter().enumerate().filter(|(_, name)| is_document(name)) {
+    for (index, name) in names.into_iter().enumerate().filter(|(_, name)| is_reqif(name)) {
         let bytes = unpack(&mut archive, index, unpacked).with_context(|| name.clone())?;
         unpacked += bytes.len() as u64;
         members.push(Member { index, name, bytes });
@@ -83,12 +84,9 @@ fn unpack(archive: &mut ZipArchive<impl Read + Seek>, index: usize, before: u64)
     Ok(bytes)
 }
 
-fn is_document(name: &str) -> bool {
+fn is_reqif(name: &str) -> bool {
     let file_name = Path::new(name.rsplit(['/', '\\']).next().unwrap_or(name));
-    // macOS adds a `._name` of its own beside each file.
-    Format::of(file_name) == Some(Format::Reqif)
-        && !is_archive(file_name)
-        && !file_name.to_string_lossy().starts_with("._")
+    is_document(file_name) && Format::of(file_name) == Some(Format::Reqif) && !is_archive(file_name)
 }
 
 /// On any system: the tool that imports the archive may run on another than this.

@@ -29,8 +29,7 @@ pub fn find(paths: &[PathBuf]) -> Vec<Result<Found>> {
         for entry in walk.build() {
             match entry {
                 Ok(entry)
-                    if entry.file_type().is_some_and(|kind| kind.is_file())
-                        && Format::of(entry.path()).is_some() =>
+                    if entry.file_type().is_some_and(|kind| kind.is_file()) && is_document(entry.path()) =>
                 {
                     found.push(Ok(Found {
                         path: entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned(),
@@ -43,16 +42,22 @@ pub fn find(paths: &[PathBuf]) -> Vec<Result<Found>> {
         }
     }
     if paths.len() > 1 {
+        let named: FxHashSet<_> = paths.iter().map(|path| real(path)).collect();
         let mut seen = FxHashSet::default();
-        found.retain(|found| {
-            found
-                .as_ref()
-                .ok()
-                .and_then(|found| found.path.canonicalize().ok())
-                .is_none_or(|real| seen.insert(real))
+        found.retain_mut(|found| {
+            let Ok(found) = found else { return true };
+            let real = real(&found.path);
+            found.named = named.contains(&real);
+            seen.insert(real)
         });
     }
     found
+}
+
+/// macOS puts a `._name` beside a file, and Word a `~$name` while it is open.
+pub(super) fn is_document(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Format::of(path).is_some() && !name.starts_with("._") && !name.starts_with("~$")
 }
 
 /// The path from the root without `..`, so that its ancestors are the folders above it.
