@@ -150,3 +150,12 @@ fn files_of_one_name_are_told_apart_wherever_the_sheet_was_made() {
         assert_eq!((output.code, kinds), (0, vec!["functional", "non-functional"]), "{}", output.stderr);
     }
 }
+
+#[test]
+fn a_workbook_is_refused_with_the_way_to_save_it() {
+    let project = Project::with(&[("spec.md", SPEC), ("Review.XLSX", "PK\0")]);
+    for command in [&["tag", "--from"][..], &["learn", "-o", "model.json"]] {
+        let output = project.run(&[command, &["Review.XLSX"]].concat());
+        assert!(output.code == 2 && output.stderr.contains("save the sheet as CSV"), "{}", output.stderr);
+    }
+}

@@ -79,7 +79,7 @@ fn a_diff_or_a_copy_leaves_the_original() {
 #[test]
 fn a_copy_never_replaces_another_sort_of_input() {
     let project = Project::with(&[("spec.md", SPEC)]);
-    for name in ["reqlens.toml", "review.csv", "export.reqif"] {
+    for name in ["reqlens.toml", "review.csv", "review.xlsx", "export.reqif", "-"] {
         project.write(name, "");
         assert_eq!(project.run(&["tag", "spec.md", "-o", name]).code, 2);
         assert_eq!(project.read(name), "");

@@ -152,7 +152,7 @@ impl Reading {
     fn of(Found { path, named }: Found, store: &SettingsStore, purpose: Purpose) -> Result<Self> {
         let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let absolute = files::absolute(&path).with_context(|| name.clone())?;
-        let settings = store.in_folder(absolute.parent().unwrap_or(&absolute))?;
+        let settings = store.for_file(&absolute)?;
         let Some(options) = settings.options(Some(&absolute)) else {
             return Ok(if named { Self::Excluded(name) } else { Self::PassedOver });
         };

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Error, Result, bail, ensure};
 use zip::{ZipArchive, ZipWriter};
 
-use super::walk::is_document;
+use super::path::{has_ending, is_document};
 use crate::document::Format;
 
 const MOST_ENTRIES: usize = 100_000;
@@ -22,7 +22,7 @@ pub struct Member {
 }
 
 pub fn is_archive(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("reqifz"))
+    has_ending(path, &["reqifz"])
 }
 
 /// The ReqIF documents of an archive, in its order.

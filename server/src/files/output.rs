@@ -28,11 +28,11 @@ pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&mut File>) -> Result<()>,
 ) -> Result<()> {
-    // These lead to whatever file the shell has opened, and replacing it would lose what `>>` was to keep.
-    let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+    // These mean whatever file the shell has opened, and replacing it would lose what `>>` was to keep.
+    let is_stream = ["-", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
         .iter()
         .any(|stream| path.starts_with(stream));
-    ensure!(!is_stream, "not a regular file");
+    ensure!(!is_stream, "the output must be a file, and not a stream");
     let target = real(path);
     if let Ok(existing) = target.metadata() {
         ensure!(existing.is_file(), "not a regular file");

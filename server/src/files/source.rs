@@ -35,7 +35,8 @@ impl SourceFile {
     pub fn read(path: &Path) -> Result<Self> {
         let metadata = path.metadata()?;
         ensure!(metadata.is_file(), "not a regular file");
-        let format = Format::of(path).context("not named as a Markdown or ReqIF file")?;
+        let format =
+            Format::of(path).context("not named as a Markdown or ReqIF file: .md, .reqif or .reqifz")?;
         let (checksum, parts) = if is_archive(path) {
             let mut file = BufReader::new(File::open(path)?);
             let checksum = checksum(&mut file)?;
@@ -55,6 +56,10 @@ impl SourceFile {
     /// Writes the file to `target` with these edits to each part.
     pub fn write(&self, target: &Path, edits: &[Vec<Edit>]) -> Result<()> {
         if (Format::of(target), is_archive(target)) != (Some(self.format), is_archive(&self.path)) {
+            ensure!(
+                Format::of(target).is_none(),
+                "a copy keeps its format, so give it the original's ending"
+            );
             ensure_no_input(target)?;
         }
         let parts = self.parts.iter().zip(edits);

@@ -7,10 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::encoding::Encoding;
+use super::path::has_ending;
 use super::write_atomically;
 
 const LONGEST_TEXT: usize = 128 << 20;
 const MOST_ROWS: usize = 1_000_000;
+const WORKBOOKS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
 
 /// A text file's content, without its byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
@@ -44,6 +46,12 @@ pub fn at_most_rows<T>(rows: impl Iterator<Item = T>) -> Result<Vec<T>> {
     Ok(rows)
 }
 
+/// A workbook is one too, though it cannot be read.
 pub fn is_sheet(path: &Path) -> bool {
-    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv") || end.eq_ignore_ascii_case("tsv"))
+    has_ending(path, &["csv", "tsv"]) || has_ending(path, &WORKBOOKS)
+}
+
+pub fn read_sheet(path: &Path) -> Result<String> {
+    ensure!(!has_ending(path, &WORKBOOKS), "a workbook cannot be read; save the sheet as CSV, in UTF-8");
+    read_text(path)
 }

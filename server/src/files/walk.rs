@@ -1,10 +1,10 @@
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use ignore::WalkBuilder;
 use rustc_hash::FxHashSet;
 
-use crate::document::Format;
+use super::path::{is_document, real};
 
 pub struct Found {
     pub path: PathBuf,
@@ -52,27 +52,4 @@ pub fn find(paths: &[PathBuf]) -> Vec<Result<Found>> {
         });
     }
     found
-}
-
-/// macOS puts a `._name` beside a file, and Word a `~$name` while it is open.
-pub(super) fn is_document(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    Format::of(path).is_some() && !name.starts_with("._") && !name.starts_with("~$")
-}
-
-/// The path from the root without `..`, so that its ancestors are the folders above it.
-pub fn absolute(path: &Path) -> Result<PathBuf> {
-    let mut resolved = PathBuf::new();
-    for component in std::path::absolute(path)?.components() {
-        match component {
-            Component::ParentDir => drop(resolved.pop()),
-            _ => resolved.push(component),
-        }
-    }
-    Ok(resolved)
-}
-
-/// With links resolved, where the file exists.
-pub fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -9,7 +9,7 @@ use reqlens_learning::Example;
 use crate::cli::job::{Job, Purpose};
 use crate::cli::{Outcome, say, sheet};
 use crate::document::{Format, Options};
-use crate::files::{is_sheet, read_text};
+use crate::files::is_sheet;
 use crate::plural::counted;
 use crate::settings::{FILE_NAME, SettingsStore, read_model};
 
@@ -49,7 +49,7 @@ fn in_sheet(path: &Path) -> Result<Vec<Result<Example, String>>> {
     for file in [path, Path::new(FILE_NAME)] {
         options.categories.extend(SettingsStore::default().for_file(file)?.own_categories());
     }
-    let rows = sheet::rows(&read_text(path)?)?;
+    let rows = sheet::rows(path)?;
     ensure!(rows.is_empty() || rows.iter().any(|row| !row.text.is_empty()), "there is no column `text`");
     let examples = rows.iter().map(|row| {
         let example = if row.text.is_empty() { Err("it has no text".into()) } else { row.example(&options) };

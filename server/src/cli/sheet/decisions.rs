@@ -11,7 +11,6 @@ use super::places::Places;
 use super::reviewed::{ReviewedRow, rows};
 use crate::cli::job::Analysed;
 use crate::document::{Requirement, Retag};
-use crate::files::read_text;
 
 pub struct Decisions<'a> {
     /// For each document.
@@ -22,7 +21,7 @@ pub struct Decisions<'a> {
 
 impl<'a> Decisions<'a> {
     pub fn read(sheet: &Path, documents: &[Analysed<'a>]) -> Result<Self> {
-        let rows = rows(&read_text(sheet)?)?;
+        let rows = rows(sheet)?;
         ensure!(!rows.is_empty(), "no row below the header states a class");
         let mut by_place: BTreeMap<(&str, &str), Vec<&ReviewedRow>> = BTreeMap::new();
         for row in &rows {

@@ -1,6 +1,7 @@
 //! A sheet as a spreadsheet has saved it.
 
 use std::io::Read;
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use csv::StringRecord;
@@ -10,7 +11,7 @@ use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::document::Options;
-use crate::files::at_most_rows;
+use crate::files::{at_most_rows, read_sheet};
 use crate::language::class_of;
 use crate::positions::{Lines, Unit};
 
@@ -40,7 +41,8 @@ pub struct ReviewedRow {
 }
 
 /// The rows that state a class.
-pub fn rows(sheet: &str) -> Result<Vec<ReviewedRow>> {
+pub fn rows(path: &Path) -> Result<Vec<ReviewedRow>> {
+    let sheet = read_sheet(path)?;
     for separator in SEPARATORS {
         let cells = sheet.bytes().filter(|byte| [separator, b'\n', b'\r'].contains(byte)).count();
         ensure!(cells <= MOST_CELLS, "more than the limit of {MOST_CELLS} cells");
@@ -49,7 +51,7 @@ pub fn rows(sheet: &str) -> Result<Vec<ReviewedRow>> {
         let reader = builder.from_reader(sheet.as_bytes().chain(END.as_bytes()));
         let mut records = reader.into_records().flatten();
         if let Some(header) = records.by_ref().take(LAST_HEADER_ROW).find(is_header) {
-            return rows_below(&header, records, sheet);
+            return rows_below(&header, records, &sheet);
         }
     }
     bail!(
