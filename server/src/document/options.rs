@@ -1,4 +1,4 @@
-use reqlens_runtime::Category;
+use reqlens_runtime::{Category, Class, Kind, Subtype};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -19,6 +19,16 @@ pub struct Options {
 impl Options {
     pub fn category(&self, name: &str) -> Option<Category> {
         Category::from_name(name).or_else(|| self.categories.iter().find(|own| own.is_named(name)).cloned())
+    }
+
+    /// The class that the name of a kind, a subtype or a category implies.
+    pub fn class_named(&self, name: &str) -> Option<Class> {
+        let of_subtype = |subtype| Class { subtype: Some(subtype), ..Class::of_kind(Kind::Functional) };
+        let of_category =
+            |category| Class { categories: vec![category], ..Class::of_kind(Kind::NonFunctional) };
+        (Kind::from_name(name).map(Class::of_kind))
+            .or_else(|| Subtype::from_name(name).map(of_subtype))
+            .or_else(|| self.category(name).map(of_category))
     }
 }
 
