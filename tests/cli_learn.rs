@@ -185,7 +185,7 @@ fn faulty_input_is_named_and_nothing_is_written() {
             "# Requirements\n\n- It shall glow. [NFR: glow]\n".into(),
             "e.md: line 3: there is no class",
         ),
-        ("f.xlsx", good.clone(), "not a model that `reqlens learn` wrote"),
+        ("f.docx", good.clone(), "not a model that `reqlens learn` wrote"),
     ] {
         project.write(name, text);
         let output = project.run(&["learn", name, "-o", MODEL]);
