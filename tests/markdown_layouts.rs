@@ -122,46 +122,6 @@ fn steps_notes_and_lists_of_ids_are_no_requirements() {
 }
 
 #[test]
-fn a_table_gives_the_kind_in_any_column_in_its_header_or_in_a_row_of_its_own() {
-    let tables = [
-        "| No | Requirement | F/NF |\n|-|-|-|\n| 1 | Opens in a second | NF |\n",
-        "| No | Non-functional requirement |\n|-|-|\n| 1 | Opens in a second |\n",
-        "| No | Requirement |\n|-|-|\n| | **Non-functional** |\n| 1 | Opens in a second |\n",
-    ];
-    for table in tables {
-        let line = table.lines().count() + 1;
-        assert_finds(
-            &format!("<!-- reqlens: on -->\n{table}"),
-            &[&format!("{line} | 1 | NFR | Opens in a second")],
-        );
-    }
-}
-
-#[test]
-fn a_header_may_open_the_sentence_and_a_feature_is_a_functional_type() {
-    assert_finds(
-        "<!-- reqlens: on -->\n| No | The system shall... | Type |\n|-|-|-|\n| 1 | sell passes | Feature |\n",
-        &["4 | 1 | FR | sell passes"],
-    );
-}
-
-#[test]
-fn exported_tables_are_read() {
-    assert_finds(
-        "+------+------------+\n| ID   | Text       |\n+======+============+\n| FR-1 | Sell passes |\n|      | at the pier |\n+------+------------+\n| FR-2 | Refund them |\n+------+------------+\n",
-        &["4 | FR-1 | FR | Sell passes at the pier", "7 | FR-2 | FR | Refund them"],
-    );
-    assert_finds(
-        "<table><tbody><tr><th>ID</th><th>Text</th></tr><tr><td>FR-1</td><td>Sell passes</td></tr><tr>\n<td>FR-2</td><td>Refund them</td>\n</tr></tbody></table>\n",
-        &["1 | FR-1 | FR | Sell passes", "2 | FR-2 | FR | Refund them"],
-    );
-    assert_finds(
-        "## Requisitos funcionales\n| Número de requisito | RF02 |\n|-|-|\n| Prioridad | Alta |\n\nEl cajero vende los billetes.\n",
-        &["6 | RF02 | FR | El cajero vende los billetes."],
-    );
-}
-
-#[test]
 fn in_a_readme_only_the_chapters_under_a_kind_count() {
     let readme = "# Ferry\n## Install\n### Requirements\n- A card reader at the pier\n\nThe user must be in the group `ferry`.\n\
                   ## Project requirements\n### Functional\n- Sell passes\n- Refund passes\n### Non-functional\n- Opens in a second\n## Team\n- Two deckhands\n- One captain\n";
@@ -252,4 +212,65 @@ fn nesting_past_the_limit_is_refused() {
 fn a_word_in_angle_brackets_is_text_and_an_element_is_not() {
     let source = "- FR-1: The gate shall greet <rider name> for <u>up to</u> <TBD> seconds.\n";
     assert_eq!(texts("spec.md", source), ["The gate shall greet <rider name> for up to <TBD> seconds."]);
+}
+
+#[test]
+fn tbd_holds_the_place_of_a_requirement_but_not_of_a_section_or_a_field() {
+    assert_finds(
+        "## Functional requirements\n- FR-1: TBD\n- FR-2: The gate shall open.\n  - Priority: TBD\n- To be determined\n- N/A\n### FR-3 Refunds\nTBD\n\
+         ## Non-functional requirements\n| ID | Description |\n|-|-|\n| NFR-1 | [TBD] |\n### Portability\nTBD\n## Glossary\n- TBD\n",
+        &[
+            "2 | FR-1 | FR | TBD",
+            "3 | FR-2 | FR | The gate shall open.",
+            "5 |  | FR | To be determined",
+            "8 | FR-3 | FR | TBD",
+            "12 | NFR-1 | NFR | [TBD]",
+        ],
+    );
+}
+
+#[test]
+fn an_indented_sentence_is_text_and_indented_code_is_not() {
+    assert_finds(
+        "## Functional requirements\n\n    The gate shall open when a rider\n    scans a pass.\n\n    FR-7: Riders can renew a pass.\n\n\
+         Run it so:\n\n    GATE=1 the server must start\n\n    Usage: gate [OPTIONS]\n\n    # the system must be up\n    the system must be up\n",
+        &[
+            "3 |  | FR | The gate shall open when a rider scans a pass.",
+            "6 | FR-7 | FR | Riders can renew a pass.",
+        ],
+    );
+}
+
+#[test]
+fn pandocs_spans_and_attributes_are_no_text() {
+    assert_finds(
+        "## Performance {.unnumbered}\n-   [Gates open within 2 s.]{.mark}\n\n(a) The gate shall count riders.\n\n[]{#_Toc1 .anchor}**NFR-2** It shall be quiet.\n",
+        &[
+            "2 |  | NFR · performance | Gates open within 2 s.",
+            "4 |  | NFR · performance | The gate shall count riders.",
+            "6 | NFR-2 | NFR · performance | It shall be quiet.",
+        ],
+    );
+}
+
+#[test]
+fn a_tiny_specification_and_a_product_brief_pass_the_gate() {
+    let shall =
+        "## Security\n- The system shall encrypt your pass.\n- The system shall show the copyright notice.\n";
+    let terse = "## Security\n- Sessions expire after an hour.\n- Tokens are signed.\n";
+    for items in [shall, terse] {
+        assert_eq!(texts("", &format!("# Spec\n{items}")).len(), 2);
+        assert_eq!(texts("", &format!("# Ferry\n{items}")).len(), 0);
+    }
+    let listed = "# Seat swap\nRiders swap seats by shouting.\n## Requirements\n- Offer a seat\n- Notify the crew\n- Block double swaps\n";
+    assert_eq!(texts("", &format!("{listed}## Non-goals\n- Chat\n")).len(), 3);
+    assert_eq!(texts("", listed).len(), 0);
+}
+
+#[test]
+fn a_section_may_say_why_it_is_empty() {
+    assert_finds(
+        "## Non-functional requirements\n### Safety\nNot applicable, as the gate has no motor.\n### Privacy\n- None of the scans is stored.\n",
+        &["5 |  | NFR · privacy | None of the scans is stored."],
+    );
 }

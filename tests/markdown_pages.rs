@@ -47,6 +47,11 @@ fn a_long_table_keeps_its_header_its_subheadings_and_its_wrapped_rows() {
         &format!("# Requirements\n| No. | Requirement | Type |\n|-|-|-|\n{rows}"),
         COUNT,
     );
+    let rows = numbered(|number| format!("| Open gate {number} | Its design is in the shared folder |\n"));
+    assert_reads_as_one_piece(
+        &format!("# Requirements\n| | |\n|-|-|\n| **Requirement** | **Notes** |\n{rows}"),
+        COUNT,
+    );
     let rows = numbered(|number| format!("| R-{number} | The gate {number} shall lock. |\n"));
     assert_reads_as_one_piece(
         &format!("| ID | Description |\n|-|-|\n| Security | |\n{rows}| Usability | |\n{rows}"),

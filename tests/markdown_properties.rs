@@ -10,7 +10,7 @@ use reqlens_runtime::{Category, Class, Kind, Subtype};
 
 #[rustfmt::skip]
 const LEADS: &[&str] = &[
-    "", "", "\n", "\n", "- ", "- ", "  - ", "    * ", "1. ", "- [x] ", "> ", "\t", "\\- ", "- **FR-1**: ", "- [NFR-2] ", "**[REQ-3]** ", "2.3.1. ",
+    "", "", "\n", "\n", "- ", "- ", "  - ", "    * ", "1. ", "- [x] ", "> ", "\t", "\n    ", "\\- ", "- **FR-1**: ", "- [NFR-2] ", "**[REQ-3]** ", "2.3.1. ",
     "- **Security:** ", "- **性能**：", "**Description:** ", "Priority: ", "### FR-4 ", "## ", "| R5 | ", "| 🔒 | Usability | ", "<li>",
 ];
 #[rustfmt::skip]
@@ -19,12 +19,13 @@ const TEXTS: &[&str] = &[
     "The gate shall log `a|b`", "The gate shall show [a map](m.md)", "The gate shall accept:", "coins", "Export to PDF", "闸机必须打开。系统应记录通行。",
     "Kapı açılmalıdır.", "As a rider, I want a seat", "and stays so &amp; waits", "Users can pay by card.", "It shall do **this. It shall** do that.",
     "It shall sail &mdash;", "It shall see [1]", "**Fares**", "Rationale:", "TBD", "It shall wave.<br>It shall bow.", "It shall rest ![i](i.png)",
+    "[It shall glow.]{.mark}",
 ];
 const ENDS: &[&str] = &["", "", "", "", " ", "  ", "\\", " |", "|", " | Must |", " ##", " <!-- note -->"];
 #[rustfmt::skip]
 const LINES: &[&str] = &[
     "", "", "## Functional requirements", "## Non-functional requirements", "#### Acceptance Criteria", "## Glossary", "---", "```", "\n[FR]: fr.md\n",
-    "\n| ID | Description |\n|-|-|", "`req~gate~1`",
+    "\n| ID | Description |\n|-|-|", "`req~gate~1`", "\n| Functional | Non-functional |\n|-|-|", "\n| Stimulus | Response | Measure |\n|-|-|-|",
 ];
 #[rustfmt::skip]
 const SCRAPS: &[&str] = &[

@@ -33,7 +33,12 @@ lists! {
         When = "when",
         /// A word that carries a sentence on.
         Conjunction = "conjunction",
+        /// By itself, it says that there is nothing to say.
         Placeholder = "placeholder",
+        /// It says the same even with a reason after it.
+        Disclaimer = "disclaimer",
+        /// By itself, it stands for something that is still to be written.
+        Pending = "pending",
         Abbreviation = "abbreviation",
         /// Listed only so that it is not taken for a shorter entry.
         Plain = "plain",
@@ -89,6 +94,12 @@ impl Cues {
 
     pub fn is_placeholder(self) -> bool {
         self.alone && self.opens_with(Cue::Placeholder)
+            || self.opens_with(Cue::Disclaimer) && !self.obliges()
+            || self.is_pending()
+    }
+
+    pub fn is_pending(self) -> bool {
+        self.alone && self.opens_with(Cue::Pending)
     }
 
     pub fn obliges(self) -> bool {

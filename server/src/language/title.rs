@@ -34,6 +34,10 @@ lists! {
         Type = "type field",
         /// The field that holds the figure to reach.
         Target = "target field",
+        /// A part of a quality scenario: the stimulus, the response or its measure.
+        ScenarioPart = "scenario part",
+        /// A section that is typical of a product brief.
+        Brief = "brief",
         /// Any other field of a requirement.
         Field = "other field",
         /// What the rows of a glossary or a data dictionary are.

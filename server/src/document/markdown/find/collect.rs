@@ -1,16 +1,12 @@
 //! Turns the chosen statements into requirements: with their place, their id and their declared class.
 
-use std::sync::Arc;
-
-use reqlens_runtime::{Class, Kind};
-
 use super::ledger::{Form, Inquiry, Use};
 use super::node::{Identity, Node};
-use super::scope::{Given, Scope, Zone};
+use super::scope::{Given, Scope, Zone, declared};
 use crate::document::markdown::directive::either;
 use crate::document::markdown::parse::{Ending, Passage, Statement, WrittenId};
 use crate::document::markdown::syntax::Shape;
-use crate::document::{Declared, Id, Piece, Requirement, Source, Span, Text};
+use crate::document::{Id, Piece, Requirement, Span, Text};
 use crate::language::IdPrefix;
 
 #[derive(Clone, Copy)]
@@ -147,9 +143,11 @@ impl<'a> Collector<'a> {
         self.push(node, passage, text, named, scope, certain);
     }
 
+    /// A tag in any of the `cells` is the requirement's.
     pub fn add_row(
         &mut self,
         row: &'a Node<'a>,
+        cells: &[Passage],
         cell: &'a Passage,
         named: Option<(Named<'a>, Form)>,
         scope: &Scope<'a>,
@@ -158,7 +156,7 @@ impl<'a> Collector<'a> {
         self.push(row, cell, &cell.body, named, scope, certain);
         let Some(requirement) = self.requirements.last_mut() else { return };
         requirement.silence = either(&requirement.silence, &row.parsed.silence);
-        for other in &row.parsed.passages {
+        for other in cells {
             borrow_marks(requirement, &other.body, row.origin());
         }
     }
@@ -237,16 +235,25 @@ impl<'a> Collector<'a> {
 
     /// Appends further statements to the text of the last requirement.
     pub fn take_in(&mut self, parts: impl Iterator<Item = (usize, &'a Statement)>) {
+        self.append(parts, false);
+    }
+
+    /// The same, with a semicolon before each.
+    pub fn take_in_as_list(&mut self, parts: impl Iterator<Item = (usize, &'a Statement)>) {
+        self.append(parts, true);
+    }
+
+    fn append(&mut self, parts: impl Iterator<Item = (usize, &'a Statement)>, as_list: bool) {
         let mut parts = parts.filter(|(_, part)| !part.is_empty()).peekable();
         let Some(requirement) = self.requirements.last_mut().filter(|_| parts.peek().is_some()) else {
             return;
         };
         let Text { plain, pieces, origin } = &requirement.text;
         let (mut plain, mut pieces, start) = (plain.to_string(), pieces.to_vec(), *origin);
-        let (is_list, mut joined) = (plain.ends_with([':', '：']), false);
+        let is_list = as_list || plain.ends_with([':', '：']);
         for (origin, part) in parts {
             let is_punctuated = plain.ends_with([':', '：', ',', '，', ';', '；', '.', '。']);
-            plain.push_str(if is_list && joined && !is_punctuated { "; " } else { " " });
+            plain.push_str(if is_list && !is_punctuated { "; " } else { " " });
             let (at, from) = (plain.len() as u32, (origin - start) as u32);
             pieces.extend(
                 part.text
@@ -257,7 +264,6 @@ impl<'a> Collector<'a> {
             plain.push_str(&part.text.plain);
             requirement.span.end = origin + part.span.end;
             borrow_marks(requirement, part, origin);
-            joined = true;
         }
         requirement.text = Text { plain: plain.into(), pieces: pieces.into(), origin: start };
     }
@@ -298,15 +304,4 @@ fn borrow_marks(requirement: &mut Requirement, part: &Statement, origin: usize) 
         (requirement.tag, requirement.unknown_tag, requirement.certain) = (Some(tag), unknown, true);
     }
     requirement.silence = either(&requirement.silence, &part.silence);
-}
-
-/// The strongest source gives the kind, and the strongest that agrees with it gives the categories.
-fn declared(given: [Given; 4]) -> Option<Declared> {
-    let sources = [Source::Column, Source::Label, Source::Id, Source::Heading];
-    let (source, class) =
-        sources.into_iter().zip(given).find_map(|(source, given)| Some((source, given.class?)))?;
-    let agrees = |other: &&Arc<Class>| other.kind == class.kind && !other.categories.is_empty();
-    let detailed = given.iter().flat_map(|given| [given.class, given.topic]).flatten().find(agrees);
-    let class = detailed.filter(|_| class.kind == Kind::NonFunctional).unwrap_or(class);
-    Some(Declared { class: class.clone(), source })
 }

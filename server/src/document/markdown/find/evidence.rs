@@ -1,5 +1,6 @@
 //! What the sentences and headings of a file show, counted page by page.
 
+use super::columns::cells;
 use super::layout::Layout;
 use super::node::Node;
 use super::scope::Zone;
@@ -29,23 +30,27 @@ pub struct Evidence {
     /// Those that oblige a system.
     pub specifying: usize,
     pub with_shall: usize,
+    /// Those that say that a system shall do something, whatever else they speak of.
+    pub with_system_shall: usize,
     pub with_key_words: usize,
     pub stories: usize,
     pub with_id: usize,
     /// Those that speak to the reader, or of installing.
     pub guiding: usize,
     pub legal: usize,
-    /// The items of three words or more in sections of requirements.
+    /// The items and rows of three words or more in sections of requirements.
     pub listed: usize,
     pub titles: Vec<Title>,
     pub starts_with_id: bool,
     /// A heading names a kind of requirements.
     has_kind_heading: bool,
-    /// `Functional` beside `Non-functional` needs no word for "requirement".
-    names_kind_alone: [bool; 2],
+    /// Of the non-functional and the functional kind, with or without a word for "requirement".
+    names_kind: [bool; 2],
     pub has_requirement_heading: bool,
     /// A heading is typical of a guide.
     pub has_guide_heading: bool,
+    /// A heading is typical of a product brief.
+    pub has_brief_heading: bool,
     has_functional_section: bool,
 }
 
@@ -106,12 +111,15 @@ impl Evidence {
             let names_a_kind = names_a_kind(heading);
             self.has_kind_heading |= names_a_kind && requires(&title);
             self.has_requirement_heading |= requires(&title);
+            self.has_brief_heading |= title.is(Term::Brief);
             self.has_guide_heading |= title.is_about(Term::Guide);
             self.has_functional_section |= names_a_kind && holds_requirements && title.has(Term::Functional);
-            self.names_kind_alone[usize::from(title.has(Term::Functional))] |= names_a_kind;
-            if holds_requirements && self.has_requirement_heading {
+            self.names_kind[usize::from(title.has(Term::Functional))] |= names_a_kind;
+            if holds_requirements && (self.has_requirement_heading || section.scope.heading.class.is_some()) {
                 let is_listed = |node: &&Node| {
-                    node.is_item() && node.passage.body.cues.words > 2 && !node.passage.is_reference
+                    let is_text = |one: &Passage| one.body.cues.words > 2 && !one.is_reference;
+                    node.is_item() && is_text(node.passage)
+                        || node.is_later_row() && cells(node).iter().any(is_text)
                 };
                 self.listed += nodes[section.body.clone()].iter().filter(is_listed).count();
             }
@@ -123,6 +131,7 @@ impl Evidence {
         self.statements += page.statements;
         self.binding += page.binding;
         self.specifying += page.specifying;
+        self.with_system_shall += page.with_system_shall;
         self.with_shall += page.with_shall;
         self.with_key_words += page.with_key_words;
         self.stories += page.stories;
@@ -133,15 +142,17 @@ impl Evidence {
         self.titles.extend(&page.titles);
         self.starts_with_id |= page.starts_with_id;
         self.has_kind_heading |= page.has_kind_heading;
-        self.names_kind_alone = [0, 1].map(|kind| self.names_kind_alone[kind] || page.names_kind_alone[kind]);
+        self.names_kind = [0, 1].map(|kind| self.names_kind[kind] || page.names_kind[kind]);
         self.has_requirement_heading |= page.has_requirement_heading;
+        self.has_brief_heading |= page.has_brief_heading;
         self.has_guide_heading |= page.has_guide_heading;
         self.has_functional_section |= page.has_functional_section;
         self
     }
 
     pub fn names_kinds(&self) -> bool {
-        self.has_kind_heading || self.names_kind_alone == [true; 2]
+        let [non_functional, functional] = self.names_kind;
+        self.has_kind_heading || non_functional && (functional || self.has_requirement_heading)
     }
 
     fn count(&mut self, statement: &Statement) {
@@ -152,6 +163,7 @@ impl Evidence {
         self.statements += 1;
         self.binding += usize::from(cues.binds() && !cues.has(Cue::Setup));
         self.specifying += usize::from(cues.specifies());
+        self.with_system_shall += usize::from(cues.has(Cue::Subject) && cues.has(Cue::Shall));
         self.with_shall += usize::from(cues.binds() && cues.has(Cue::Shall));
         self.with_key_words += usize::from(cues.binds() && cues.key_words > 0);
         self.stories += usize::from(cues.is_story() && cues.words > 5);

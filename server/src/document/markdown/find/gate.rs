@@ -92,6 +92,11 @@ impl Evidence {
         if found > 0 && (self.names_kinds() || has_ids || self.starts_with_id) {
             return true;
         }
+        if claim != Claim::Nothing
+            && (self.share(self.with_system_shall, 50) || self.share(self.listed, 75) && self.guiding == 0)
+        {
+            return true;
+        }
         let (demands, formal) = (self.binding + self.stories, self.specifying + self.stories);
         if self.legal > self.specifying && self.share(self.legal, 3) {
             return false;
@@ -111,6 +116,7 @@ impl Evidence {
             || self.stories >= 3 && self.share(self.stories, 5);
         let has_section = self.has_requirement_heading
             && (formal >= 3 && self.share(demands, 10)
+                || self.listed >= 3 && self.has_brief_heading && !self.has_guide_heading
                 || self.listed >= 6 && self.share(self.listed, 25) && !self.share(self.guiding, 10));
         has_set_phrases
             || is_dense && (claim != Claim::Nothing || !self.has_guide_heading)

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use super::File;
+use super::columns::header_rows;
 use super::headings::headings;
 use super::node::{Node, Repeated, nodes};
 use super::outline::{Section, sections};
 use super::table::subheading;
-use crate::document::markdown::syntax::Shape;
 use crate::language::Cue;
 
 /// One page, set out for reading.
@@ -51,7 +51,7 @@ impl<'a> Layout<'a> {
         let merit = |&index: &usize| {
             let (node, above) = (&self.nodes[index], self.nodes[..index].last());
             let section = self.section_of(index);
-            let is_later_row = matches!(node.shape, Shape::Row { first: false, .. });
+            let is_later_row = node.is_later_row();
             let follows_table = !is_later_row && above.is_some_and(Node::is_row);
             let depth = match section.heading {
                 Some((heading, _)) if heading == index => (0, section.depth),
@@ -101,15 +101,13 @@ impl<'a> Layout<'a> {
             around.filter_map(|section| Some(section.heading?.0)).filter(|index| *index < cut).collect();
         let body = self.section_of(cut).body.start..cut;
         above.extend(body.clone().filter(|index| self.nodes[*index].end > cut));
-        let is_later_row = |index: usize| {
-            self.nodes.get(index).is_some_and(|node| matches!(node.shape, Shape::Row { first: false, .. }))
-        };
+        let is_later_row = |index: usize| self.nodes.get(index).is_some_and(Node::is_later_row);
         if is_later_row(cut) {
-            let header = body.rev().find(|index| !is_later_row(*index));
-            let rows = header.map_or(cut, |header| header + 1)..cut;
-            above.extend(
-                header.into_iter().chain(rows.rev().find(|row| subheading(&self.nodes[*row]).is_some())),
-            );
+            let first = body.rev().find(|index| !is_later_row(*index)).unwrap_or(cut);
+            // Even without a header, the first row opens the table.
+            let header = first..cut.min(first + header_rows(&self.nodes[first..]).max(1));
+            above.extend((header.end..cut).rev().find(|row| subheading(&self.nodes[*row]).is_some()));
+            above.extend(header);
         }
         above.sort_unstable();
         above.dedup();

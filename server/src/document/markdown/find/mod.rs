@@ -1,6 +1,7 @@
 //! Decides which passages are requirements, from what stands around them. It only compares what `parse` has worked
 //! out, and goes page by page so that an edit costs the same in a file of any length.
 
+mod card_table;
 mod collect;
 mod columns;
 mod evidence;
@@ -14,6 +15,7 @@ mod outcome;
 mod outline;
 mod pager;
 mod passages;
+mod scenario;
 mod scope;
 mod sections;
 mod siblings;

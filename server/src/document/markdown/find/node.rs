@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::File;
 use super::headings::Heading;
 use crate::document::Silence;
-use crate::document::markdown::parse::{Parsed, Passage};
+use crate::document::markdown::parse::{Ending, Parsed, Passage};
 use crate::document::markdown::syntax::{Block, Shape};
 
 /// A node of an earlier page that a page is still under: a heading, the item that a list is in, a table's header.
@@ -71,6 +71,11 @@ impl Node<'_> {
         matches!(self.shape, Shape::Row { .. })
     }
 
+    /// A row that is not the first of its table.
+    pub fn is_later_row(&self) -> bool {
+        matches!(self.shape, Shape::Row { first: false, .. })
+    }
+
     pub fn is_item(&self) -> bool {
         matches!(self.shape, Shape::Item { .. })
     }
@@ -114,6 +119,8 @@ pub fn nodes<'a>(file: File<'a>, context: &'a [Repeated], blocks: Range<usize>) 
             let (shape, depth) = match block.shape {
                 Shape::Item { .. } if has_left_item => (Shape::Paragraph, 0),
                 Shape::Item { .. } if index > 0 => (Shape::Paragraph, block.depth + 1),
+                Shape::Indented if reads_as_requirement(passage) => (Shape::Paragraph, 0),
+                Shape::Indented => continue,
                 shape => (shape, block.depth),
             };
             nodes.push(Node { shape, depth, silence, ..node_in(block_index, passage) });
@@ -122,6 +129,15 @@ pub fn nodes<'a>(file: File<'a>, context: &'a [Repeated], blocks: Range<usize>) 
     }
     nest(&mut nodes);
     nodes
+}
+
+/// Tells prose from the code and the program output that are indented in the same way.
+fn reads_as_requirement(passage: &Passage) -> bool {
+    let body = &passage.body;
+    let is_sentence = body.ending == Ending::Stop && body.cues.words > 4;
+    !body.text.plain.contains(['{', '}', '=', '$', '\\'])
+        && !body.text.plain.ends_with(");")
+        && (passage.has_requirement_id() || body.cues.specifies() || is_sentence)
 }
 
 fn nest(nodes: &mut [Node]) {

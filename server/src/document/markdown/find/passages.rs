@@ -65,7 +65,8 @@ impl<'a> Finder<'a> {
         scope.details |= company.described || !states_card && self.found.is_stated(&scope);
         let is_plain = !node.is_item() && id.is_none() && number.is_none();
         let is_prose = is_plain && node.depth == 0 && (label.is_none() || scope.zone != Zone::Requirements);
-        if is_plain && states_card && label.is_none() && !body.cues.has(Cue::Meta) && body.cues.words > 2 {
+        let may_state = !body.cues.has(Cue::Meta) && body.cues.words > 2 || body.cues.is_pending();
+        if is_plain && states_card && label.is_none() && may_state {
             let is_named =
                 self.found.card_prefix(&scope).is_some_and(|prefix| prefix != IdPrefix::Supporting);
             let verdict = self.described(body, &scope).map(|_| is_named || body.demands());

@@ -6,6 +6,7 @@ use reqlens_runtime::{Class, Kind};
 
 use super::node::Identity;
 use crate::document::markdown::parse::{Name, Passage};
+use crate::document::{Declared, Source};
 use crate::language::{Term, Title};
 
 /// How likely a section is to hold requirements.
@@ -116,4 +117,16 @@ pub struct Scope<'a> {
     pub details: bool,
     /// They tell a use case, so numbered items are its steps.
     pub in_use_case: bool,
+}
+
+/// The strongest source gives the kind, and the strongest that agrees with it gives the categories. They are
+/// the column, the label, the id and the heading.
+pub fn declared(given: [Given; 4]) -> Option<Declared> {
+    let sources = [Source::Column, Source::Label, Source::Id, Source::Heading];
+    let (source, class) =
+        sources.into_iter().zip(given).find_map(|(source, given)| Some((source, given.class?)))?;
+    let agrees = |other: &&Arc<Class>| other.kind == class.kind && !other.categories.is_empty();
+    let detailed = given.iter().flat_map(|given| [given.class, given.topic]).flatten().find(agrees);
+    let class = detailed.filter(|_| class.kind == Kind::NonFunctional).unwrap_or(class);
+    Some(Declared { class: class.clone(), source })
 }

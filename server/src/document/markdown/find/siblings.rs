@@ -6,7 +6,6 @@ use super::Finder;
 use super::node::{Node, outermost};
 use super::scope::{Given, Scope, Zone};
 use crate::document::markdown::parse::{Ending, Passage};
-use crate::document::markdown::syntax::Shape;
 use crate::language::{Cue, Term};
 
 /// How far the fields of one requirement are looked for.
@@ -88,8 +87,9 @@ impl<'a> Finder<'a> {
         while index < range.end {
             let node = &nodes[index];
             if node.is_row() {
-                let continues = |row: &&Node| matches!(row.shape, Shape::Row { first: false, .. });
-                let end = index + 1 + nodes[index + 1..range.end].iter().take_while(continues).count();
+                let end = index
+                    + 1
+                    + nodes[index + 1..range.end].iter().take_while(|row| row.is_later_row()).count();
                 scope.card = self.table(&nodes[index..end], scope).or(scope.card);
                 (index, announced) = (end, None);
                 continue;

@@ -1,61 +1,68 @@
-//! The rules for tables: one with a row for each requirement, or one for a single requirement.
+//! The rules for tables: which sort one is, and those with a row for each requirement.
 
 use super::Finder;
+use super::card_table::id_in_field;
 use super::collect::Named;
-use super::columns::{Columns, OTHER_FIELDS, cells, is_opening};
+use super::columns::{Columns, cells, header_rows, is_blank};
 use super::node::Node;
 use super::scope::{Given, Scope, Zone};
-use super::verdict::Verdict;
-use crate::document::markdown::parse::{Name, Passage, Statement, WrittenId};
+use super::verdict::{Verdict, pending};
+use crate::document::markdown::parse::{Ending, Name, Passage, Statement, WrittenId};
 use crate::language::{IdPrefix, Term};
 
 impl<'a> Finder<'a> {
     /// Returns the card of a requirement whose fields the table gives, and whose text is still to come.
     pub(super) fn table(&mut self, rows: &'a [Node<'a>], mut scope: Scope<'a>) -> Option<usize> {
-        if let Some((row, text)) = description_of_card(rows) {
-            self.card_table(rows, row, text, scope);
+        if self.scenario_card(rows, scope) || self.card_table(rows, scope) {
             return None;
         }
         let states = || rows.iter().flat_map(cells).any(|cell| cell.body.cues.specifies());
         if let Some(id) = id_in_field(rows).filter(|(id, _)| id.prefix.marks_requirement() && !states()) {
             return Some(self.found.open_card(Some(id), None, scope.group));
         }
-        let is_data =
-            |cell: &Passage| cell.has_requirement_id() || cell.body.cues.specifies() && !is_opening(cell);
-        let has_header = !cells(&rows[0]).iter().any(is_data);
-        let (header, rows) = if has_header { (cells(&rows[0]), &rows[1..]) } else { (&[][..], rows) };
-        let columns = Columns::of(header, rows);
+        let (above, rows) = rows.split_at(header_rows(rows));
+        let header = above.last().map_or(&[][..], cells);
+        if self.scenario_rows(header, rows, scope) {
+            return None;
+        }
+        let sets = Columns::of(header, rows);
         let is_record =
             rows.iter().filter(|row| row.passage.name.title.is(Term::Field)).count() * 3 > rows.len();
-        let mut kinds = header.iter().enumerate().filter(|(_, cell)| cell.name.title.names_a_kind());
-        if let (Some((column, cell)), None) = (kinds.next(), kinds.next())
-            && column == columns.text
-        {
-            scope.heading = scope.heading.under(&cell.name);
-        }
         if is_record {
             scope.zone = Zone::Excluded;
-        } else if scope.zone == Zone::Neutral && columns.names_features {
+        } else if scope.zone == Zone::Neutral && sets[0].names_features {
             scope.zone = Zone::Features;
         }
+        let mut scopes: Vec<_> = sets
+            .iter()
+            .map(|columns| {
+                let name = columns.is_for_kind.then(|| &columns.cut(header)[columns.text].name);
+                Scope { heading: name.map_or(scope.heading, |name| scope.heading.under(name)), ..scope }
+            })
+            .collect();
         let mut rows = rows.iter().peekable();
         while let Some(row) = rows.next() {
             if let Some(name) = subheading(row) {
-                scope.heading = scope.heading.under(name);
+                scopes.iter_mut().for_each(|scope| scope.heading = scope.heading.under(name));
                 continue;
             }
             let before = self.found.len();
-            self.row(row, &columns, scope);
-            let rest = |row: &Node<'a>| Some((row.origin(), wrapped_text(row, &columns)?));
-            if self.found.len() > before {
-                self.found.take_in(std::iter::from_fn(|| rest(rows.next_if(|row| rest(row).is_some())?)));
+            sets.iter().zip(&scopes).for_each(|(columns, scope)| self.row(row, columns, *scope));
+            if let ([columns], true) = (&sets[..], self.found.len() > before) {
+                let first = &cells(row)[columns.text].body;
+                let mut above = first;
+                self.found.take_in(std::iter::from_fn(|| {
+                    let awaits_rest = first.demands() && above.ending == Ending::Open;
+                    above = wrapped_text(rows.peek()?, columns, awaits_rest)?;
+                    Some((rows.next()?.origin(), above))
+                }));
             }
         }
         None
     }
 
     fn row(&mut self, row: &'a Node<'a>, columns: &Columns, mut scope: Scope<'a>) {
-        let cells = cells(row);
+        let cells = columns.cut(cells(row));
         let Some(text) = cells.get(columns.text).filter(|text| !text.body.is_empty()) else { return };
         let in_column = |column: Option<usize>| cells.get(column?);
         let mut leading = in_column(columns.id).into_iter().chain(&cells[..=columns.text]);
@@ -75,6 +82,7 @@ impl<'a> Finder<'a> {
         let named = id.map(|id| Named::Written(id, row.origin())).or(number.map(Named::Number));
         self.found.add_row(
             row,
+            cells,
             text,
             named.map(|named| (named, columns.form)),
             &scope,
@@ -102,7 +110,8 @@ impl<'a> Finder<'a> {
             self.found.has_seen_elsewhere(id, columns.form) && (id.class.is_some() || !columns.describes)
         });
         match (scope.zone, prefix) {
-            _ if !body.asserts() || text.is_reference || restates => None,
+            _ if text.is_reference || restates => None,
+            _ if !body.asserts() => pending(body, prefix, columns.describes, scope),
             (Zone::Excluded, _) => None,
             (_, Some(IdPrefix::Of(_))) => {
                 (columns.describes || body.cues.words > 2 || scope.zone == Zone::Requirements).then_some(true)
@@ -132,44 +141,11 @@ impl<'a> Finder<'a> {
             (Zone::Neutral, _) => (demands && !columns.defines).then_some(false),
         }
     }
-
-    fn card_table(
-        &mut self,
-        rows: &'a [Node<'a>],
-        row: &'a Node<'a>,
-        text: &'a Passage,
-        mut scope: Scope<'a>,
-    ) {
-        let in_header =
-            || cells(&rows[0]).iter().find_map(|cell| Some((cell.id.as_ref()?, rows[0].origin())));
-        let id = id_in_field(rows).or_else(in_header);
-        if id.is_some() {
-            let heading = self.found.card_heading(&scope);
-            scope.card = Some(self.found.open_card(id, heading, scope.group));
-        }
-        scope.column = value(rows, Term::Type).map_or(Given::default(), |(_, cell)| Given::by_value(cell));
-        let verdict = self.described(&text.body, &scope);
-        if verdict.is_some() || text.body.tag.is_some() {
-            self.found.add_row(row, text, None, &scope, verdict == Some(true));
-        }
-    }
-}
-
-/// In a table whose first column names fields, the row and the cell with the value of one.
-fn value<'a>(rows: &'a [Node<'a>], field: Term) -> Option<(&'a Node<'a>, &'a Passage)> {
-    let row = rows.iter().find(|row| row.passage.name.title.is_about(field))?;
-    Some((row, cells(row).get(1)?))
-}
-
-/// With the offset of its row.
-fn id_in_field<'a>(rows: &'a [Node<'a>]) -> Option<(&'a WrittenId, usize)> {
-    let (row, cell) = value(rows, Term::Id)?;
-    Some((cell.id.as_ref()?, row.origin()))
 }
 
 /// A row that holds nothing but the class of the rows below it.
 pub(super) fn subheading<'a>(row: &Node<'a>) -> Option<&'a Name> {
-    let mut filled = cells(row).iter().filter(|cell| !cell.body.is_empty() || cell.id.is_some());
+    let mut filled = cells(row).iter().filter(|cell| !is_blank(cell));
     let only = filled
         .next()
         .filter(|cell| cell.id.is_none() && cell.body.tag.is_none() && filled.next().is_none())?;
@@ -177,26 +153,9 @@ pub(super) fn subheading<'a>(row: &Node<'a>) -> Option<&'a Name> {
 }
 
 /// The text of a row that only carries on the sentence of the row above.
-fn wrapped_text<'a>(row: &Node<'a>, columns: &Columns) -> Option<&'a Statement> {
+fn wrapped_text<'a>(row: &Node<'a>, columns: &Columns, awaits_rest: bool) -> Option<&'a Statement> {
     let text = &cells(row).get(columns.text)?.body;
-    let is_blank = |cell: &Passage| cell.body.is_empty() && cell.id.is_none();
-    (columns.text > 0
-        && cells(row)[..columns.text].iter().all(is_blank)
-        && text.text.plain.starts_with(char::is_lowercase))
-    .then_some(text)
-}
-
-/// In a table whose first column names the fields of one requirement, the row and the cell with its text.
-fn description_of_card<'a>(rows: &'a [Node<'a>]) -> Option<(&'a Node<'a>, &'a Passage)> {
-    let descriptions = rows.iter().enumerate().filter_map(|(index, row)| {
-        let title = row.passage.name.title;
-        let describes = title.is(Term::Description)
-            || title.is_about(Term::Description) && !OTHER_FIELDS.into_iter().any(|term| title.has(term));
-        let text = cells(row).get(1).filter(|text| describes && !text.body.is_empty())?;
-        // Beside the header `Requirement`, a short cell is another column's name.
-        (index > 0 || text.body.cues.words > 4).then_some((row, text))
-    });
-    let is_field = |row: &&Node| OTHER_FIELDS.into_iter().any(|term| row.passage.name.title.is_about(term));
-    let best = descriptions.max_by_key(|(_, text)| (text.body.demands(), text.body.cues.words))?;
-    (cells(best.0).len() == 2 || rows.iter().filter(is_field).count() > 1).then_some(best)
+    let carries_on =
+        text.text.plain.starts_with(char::is_lowercase) || awaits_rest && !text.is_empty() && !text.demands();
+    (columns.text > 0 && cells(row)[..columns.text].iter().all(is_blank) && carries_on).then_some(text)
 }

@@ -17,12 +17,19 @@ fn is_meta(cues: Cues) -> bool {
     cues.has(Cue::Meta) && !(1..=2).contains(&cues.key_words)
 }
 
+/// `TBD` holds the place of a requirement if it has the id of one, or is an entry in a list of them.
+pub(super) fn pending(text: &Statement, prefix: Option<IdPrefix>, is_entry: bool, scope: &Scope) -> Verdict {
+    let is_listed = is_entry && scope.zone == Zone::Requirements && !scope.details;
+    let has_id = prefix.is_some_and(IdPrefix::marks_requirement) && scope.zone != Zone::Excluded;
+    (text.cues.is_pending() && (is_listed || has_id)).then_some(true)
+}
+
 impl Finder<'_> {
     /// The verdict on a text that is labelled as a description.
     pub(super) fn described(&self, text: &Statement, scope: &Scope) -> Verdict {
         match (scope.zone, self.found.card_prefix(scope)) {
-            _ if !text.asserts() => None,
             (Zone::Excluded, _) => None,
+            (_, prefix) if !text.asserts() => pending(text, prefix, false, scope),
             (Zone::Requirements, _) => Some(true),
             (_, Some(prefix)) if prefix != IdPrefix::Supporting => Some(true),
             _ if text.cues.is_story() || text.cues.specifies() => Some(true),
@@ -42,7 +49,8 @@ impl Finder<'_> {
             || passage.number.is_some()
             || passage.label.as_ref().is_some_and(|label| label.class.is_some());
         match (scope.zone, prefix) {
-            _ if !text.asserts() || passage.is_reference || self.found.is_recalled_by(passage, scope) => None,
+            _ if passage.is_reference || self.found.is_recalled_by(passage, scope) => None,
+            _ if !text.asserts() => pending(text, prefix, node.is_item(), scope),
             (Zone::Excluded, _) => {
                 (passage.has_requirement_id() && cues.obliges() && !self.found.has_seen(passage))
                     .then_some(true)

@@ -30,7 +30,7 @@ impl From<Shape> for Grammar {
     fn from(shape: Shape) -> Self {
         match shape {
             Shape::Heading { .. } => Self::Heading,
-            Shape::Paragraph => Self::Paragraph,
+            Shape::Paragraph | Shape::Indented => Self::Paragraph,
             Shape::Item { .. } => Self::Item,
             Shape::Row { html: false, .. } => Self::Row,
             Shape::Row { html: true, .. } => Self::HtmlRow,

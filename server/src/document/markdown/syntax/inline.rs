@@ -4,12 +4,10 @@ use std::ops::Range;
 
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use super::disguise::{OPENING, SPAN, on_one_line, with_spans_as_links};
 use crate::document::markdown::directive::Directive;
 use crate::document::markdown::tag::{Vocabulary, WrittenTag, stands_apart};
 use crate::document::{Piece, Span, Text};
-
-/// Put before the content, so that the parser reads it as one paragraph whatever it starts with.
-const OPENING: &str = "x ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LineEnd {
@@ -63,7 +61,7 @@ impl Inline {
     }
 
     fn read_markup(&mut self, block: &str, content: Span, vocabulary: &Vocabulary) {
-        let line = on_one_line(&block[content.clone()]);
+        let line = with_spans_as_links(on_one_line(&block[content.clone()]));
         let in_block =
             |offset: usize| (content.start + offset).saturating_sub(OPENING.len()).max(content.start);
         // The definitions are in other blocks, so `[text][label]` is taken to have one.
@@ -71,7 +69,7 @@ impl Inline {
             |link: BrokenLink| (link.link_type != LinkType::Shortcut).then(|| ("".into(), "".into()));
         let parser =
             Parser::new_with_broken_link_callback(&line, Options::ENABLE_STRIKETHROUGH, Some(resolve));
-        let (mut hidden, mut tag_end, mut in_page) = (0_usize, 0, false);
+        let (mut hidden, mut tag_end, mut address_start) = (0_usize, 0, None);
         let mut opened = Vec::new();
         for (event, range) in parser.into_offset_iter() {
             let span = in_block(range.start)..in_block(range.end);
@@ -101,7 +99,7 @@ impl Inline {
                 }
                 Event::InlineHtml(html) => self.html(&html, span.start, vocabulary),
                 Event::Start(Tag::Link { dest_url, .. }) => {
-                    in_page = dest_url.starts_with('#');
+                    address_start = dest_url.chars().next();
                     opened.push(self.next_position());
                 }
                 Event::Start(Tag::Emphasis | Tag::Strong) => opened.push(self.next_position()),
@@ -110,9 +108,10 @@ impl Inline {
                     if !words.is_empty() {
                         self.close(span.end);
                     }
-                    match (end, in_page) {
-                        (TagEnd::Link, false) => self.linked.0 += words.len(),
-                        (TagEnd::Link, true) => self.linked.1 += words.len(),
+                    match (end, address_start) {
+                        (TagEnd::Link, Some(SPAN)) => {}
+                        (TagEnd::Link, Some('#')) => self.linked.1 += words.len(),
+                        (TagEnd::Link, _) => self.linked.0 += words.len(),
                         _ => self.emphasis.push(words),
                     }
                 }
@@ -247,21 +246,6 @@ impl Inline {
 /// Whether a byte may start inline markup.
 pub fn is_mark(byte: u8) -> bool {
     matches!(byte, b'*' | b'_' | b'`' | b'[' | b'<' | b'>' | b'&' | b'\\' | b'~')
-}
-
-/// Blanks the line ends, with the backslash before and the quote marks after, and keeps every offset.
-fn on_one_line(content: &str) -> String {
-    let mut line = String::with_capacity(OPENING.len() + content.len());
-    line.push_str(OPENING);
-    for (number, part) in content.split(['\n', '\r']).enumerate() {
-        let words = if number == 0 { part } else { part.trim_start_matches([' ', '\t', '>']) };
-        line.extend(std::iter::repeat_n(' ', number.min(1) + part.len() - words.len()));
-        line.push_str(words);
-        if (words.len() - words.trim_end_matches('\\').len()) % 2 == 1 {
-            line.replace_range(line.len() - 1.., " ");
-        }
-    }
-    line
 }
 
 fn bracket_tag(block: &str, rest: Span, vocabulary: &Vocabulary) -> Option<WrittenTag> {

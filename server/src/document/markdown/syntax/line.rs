@@ -51,6 +51,7 @@ pub fn list_marker(text: &str) -> Option<Marker> {
         {
             &text[2..]
         }
+        [b'(', b'a'..=b'i', b')', ..] => spaced(&text[3..])?,
         [b'i', b'i' | b'v', ..] => ["ii", "iii", "iv"]
             .into_iter()
             .find_map(|numeral| spaced(text.strip_prefix(numeral)?.strip_prefix(['.', ')'])?))?,
@@ -91,6 +92,12 @@ fn starts_sentence(text: &str) -> bool {
     })
 }
 
+/// After the markup of a bold or bracketed id. Most lines of code do not.
+pub fn may_start_sentence(text: &str) -> bool {
+    let words = text.trim_start_matches(['*', '[']);
+    words.starts_with(|first: char| first.is_alphanumeric() && !first.is_lowercase())
+}
+
 fn spaced(text: &str) -> Option<&str> {
     (text.is_empty() || text.starts_with([' ', '\t', '\u{a0}'])).then_some(text)
 }
@@ -115,8 +122,8 @@ pub fn heading(text: &str) -> Option<(u8, Span)> {
     if !(1..=6).contains(&level) || !(glued || spaced(words).is_some()) {
         return None;
     }
-    let unclosed = match words.trim_end().rsplit_once("{#") {
-        Some((words, attribute)) if attribute.ends_with('}') => words,
+    let unclosed = match words.trim_end().rsplit_once('{') {
+        Some((words, attributes)) if attributes.starts_with(['#', '.']) && attributes.ends_with('}') => words,
         _ => words.trim_end().trim_end_matches('#'),
     };
     let length = if unclosed.ends_with([' ', '\t']) { unclosed.len() } else { words.len() };

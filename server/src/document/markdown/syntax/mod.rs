@@ -2,6 +2,7 @@
 //! what is inside a block is left to a CommonMark parser.
 
 mod blocks;
+mod disguise;
 mod inline;
 mod limits;
 mod line;

@@ -12,10 +12,19 @@ const STRIDE: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
-    Heading { level: u8 },
+    Heading {
+        level: u8,
+    },
     Paragraph,
-    Item { ordered: bool },
-    Row { first: bool, html: bool },
+    /// By four spaces or more. That makes it code, unless it reads as a requirement.
+    Indented,
+    Item {
+        ordered: bool,
+    },
+    Row {
+        first: bool,
+        html: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -12,6 +12,8 @@ const CODE_INDENT: usize = 4;
 pub(super) enum Open {
     Nothing,
     Text,
+    /// Text that only an indented line continues.
+    Indented,
     Table,
     HtmlTable,
 }
@@ -289,17 +291,19 @@ impl<'a> Scanner<'a> {
     }
 
     fn text(&mut self, span: Span, margin: &Margin) {
-        if self.open == Open::Text
+        // Word processors indent text with tabs; spaces are the mark of code.
+        let is_indented = self.source[..span.start].ends_with("    ");
+        if (self.open == Open::Text || self.open == Open::Indented && is_indented)
             && let Some(text) = self.blocks.last_mut()
             && (text.quoted || margin.quotes == 0)
         {
             (text.span.end, self.last_line) = (span.end, span.start);
         } else if !line::is_link_definition(&self.source[span.clone()]) {
             self.leave_items(margin.indent);
-            // Word processors indent text with tabs; spaces are the mark of code.
-            let is_code = self.items.is_empty() && self.source[..span.start].ends_with("    ");
-            if !is_code {
+            if !is_indented || !self.items.is_empty() {
                 self.push(Shape::Paragraph, span, margin, Open::Text);
+            } else if line::may_start_sentence(&self.source[span.clone()]) {
+                self.push(Shape::Indented, span, margin, Open::Indented);
             }
         }
     }
