@@ -23,6 +23,16 @@ def markdown(texts: list[str], count: int) -> str:
     return "\n".join(lines) + "\n"
 
 
+def one_list(texts: list[str], count: int) -> str:
+    """Markdown without a heading."""
+    return "".join(f"- **REQ-{number}** {escape(text, quote=False)}\n" for number, text in distinct(texts, count))
+
+
+def one_table(texts: list[str], count: int) -> str:
+    cells = ((number, escape(text, quote=False).replace("|", "/")) for number, text in distinct(texts, count))
+    return "| ID | Requirement |\n|---|---|\n" + "".join(f"| REQ-{number} | {text} |\n" for number, text in cells)
+
+
 def reqif(texts: list[str], count: int) -> str:
     objects = "\n".join(
         f'<SPEC-OBJECT IDENTIFIER="REQ-{number}" {STAMP}><TYPE><SPEC-OBJECT-TYPE-REF>type</SPEC-OBJECT-TYPE-REF></TYPE>'
