@@ -274,3 +274,8 @@ fn a_section_may_say_why_it_is_empty() {
         &["5 |  | NFR · privacy | None of the scans is stored."],
     );
 }
+
+#[test]
+fn a_numbered_line_that_says_what_someone_can_do_is_no_heading() {
+    assert_eq!(texts("", "## 功能需求\n1、学生可以在十点前取消订单\n\n- 系统应记录取消原因\n").len(), 2);
+}

@@ -1,7 +1,7 @@
 //! A long file is read page by page, and that must not show.
 
 use reqlens::document::markdown::MarkdownReader;
-use reqlens::document::{Options, Reader};
+use reqlens::document::{Change, Options, Reader};
 
 const PAGE_SIZE: usize = 128;
 const COUNT: usize = 500;
@@ -94,4 +94,32 @@ fn ids_and_switches_reach_across_pages() {
     );
     let shared = numbered(|number| format!("- Gate {number} shall lock.\n"));
     assert_reads_as_one_piece(&format!("## NFR-1 Locks\n{shared}"), COUNT);
+}
+
+#[test]
+fn an_edit_changes_what_far_pages_find() {
+    let filler = numbered(|number| format!("- Gate {number} shall lock.\n"));
+    let cases = [
+        // A numbered line is an entry of the contents once it comes again as a heading.
+        (
+            format!("## Requirements\n\n1.1 Night fares\n\n1.2 Gates\n{filler}\n## Day fares\n"),
+            "Day",
+            "Night",
+        ),
+        // Once a paragraph states the requirement, the items below are its details.
+        (
+            format!("## FR-1 Gates\n\nWhy?\n{}", filler.replace("shall lock", "locks")),
+            "Why?",
+            "The gates shall lock.",
+        ),
+        (format!("- FR-1: It shall beep.\n## Gates\n{filler}## Summary\n- FR-2 Beeping\n"), "FR-1", "FR-2"),
+    ];
+    for (before, old, new) in cases {
+        let (after, options) = (before.replace(old, new), Options::default());
+        let mut reader = MarkdownReader::with_page_size(PAGE_SIZE);
+        let count = reader.reread(&before, &Change::default(), &options).unwrap().count();
+        let again = reader.reread(&after, &Change::between(&before, &after), &options).unwrap();
+        assert!(again.all() == reader.read(&after, &options).unwrap().requirements, "after typing {new}");
+        assert!(again.count() < count, "after typing {new}");
+    }
 }

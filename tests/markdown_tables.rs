@@ -142,3 +142,11 @@ fn an_unfinished_obligation_goes_on_in_the_next_line_of_a_grid() {
         ],
     );
 }
+
+#[test]
+fn a_cell_may_name_its_own_field() {
+    assert_finds(
+        "## Functional requirements\n| Requirement #: 12 |\n|-|\n| Description: The gate shall count riders. |\n| Fit Criterion: Counts shall agree with a tally. |\n",
+        &["4 |  | FR | The gate shall count riders."],
+    );
+}

@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::siblings::field;
 use crate::document::markdown::parse::{Ending, Passage};
-use crate::document::markdown::syntax::Shape;
+use crate::document::markdown::syntax::{Block, Shape};
 use crate::language::{Cue, Term};
 
 /// The levels of lines that serve as headings, below the six real ones.
@@ -12,30 +12,54 @@ const NUMBERED_LINE: usize = 8;
 const ID_LINE: usize = 20;
 const BOLD_LINE: usize = 21;
 
+/// What the real headings of the whole file show.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct RealHeadings {
+    pub are_several: bool,
+    /// All the others are below the first.
+    have_root: bool,
+}
+
+impl RealHeadings {
+    pub fn of(blocks: &[Block]) -> Self {
+        let mut levels = blocks
+            .iter()
+            .filter_map(|block| match block.shape {
+                Shape::Heading { level } => Some(level),
+                _ => None,
+            })
+            .peekable();
+        let first = levels.next();
+        Self {
+            are_several: levels.peek().is_some(),
+            have_root: first.is_some_and(|first| levels.all(|other| other > first)),
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Heading {
     pub level: usize,
     /// It is the file's title.
     pub is_title: bool,
-    /// Its page has no other.
+    /// There is no other.
     pub is_only: bool,
 }
 
-/// Each with the index of its node. `has_headings` says that the file has several real ones.
-pub fn headings(nodes: &[Node], is_first_page: bool, has_headings: bool) -> Vec<(usize, Heading)> {
+/// Each with the index of its node.
+pub fn headings(nodes: &[Node], is_first_page: bool, real: RealHeadings) -> Vec<(usize, Heading)> {
     let level_at = |index: usize| match (nodes[index].repeated, nodes[index].shape) {
         (Some(repeated), _) => repeated.heading.map(|heading| heading.level),
-        (None, Shape::Item { ordered: true }) => item_level(nodes, index, has_headings),
+        (None, Shape::Item { ordered: true }) => item_level(nodes, index, real.are_several),
         (None, _) => level(&nodes[index], nodes.get(index + 1)),
     };
     let levels: Vec<_> = (0..nodes.len()).filter_map(|index| Some((index, level_at(index)?))).collect();
     let heading = |(position, &(index, level)): (usize, &(usize, usize))| {
         let Node { passage, repeated, .. } = nodes[index];
-        let stands_alone = || level < KIND_LINE && levels[1..].iter().all(|(_, other)| *other > level);
         let is_title = is_first_page
             && (position < 3 && passage.name.title.has(Term::Specification) && passage.number.is_none()
-                || position == 0 && stands_alone());
-        let own = Heading { level, is_title, is_only: levels.len() == 1 };
+                || position == 0 && level < KIND_LINE && real.have_root);
+        let own = Heading { level, is_title, is_only: levels.len() == 1 && !real.are_several };
         (index, repeated.and_then(|repeated| repeated.heading).unwrap_or(own))
     };
     levels.iter().enumerate().map(heading).collect()
@@ -83,7 +107,8 @@ fn level(node: &Node, next: Option<&Node>) -> Option<usize> {
         Shape::Paragraph if is_caption() && !is_aside() && node.depth == 0 => {
             let is_sentence = matches!(body.ending, Ending::Stop | Ending::Question)
                 || body.cues.opens_with(Cue::StoryRole)
-                || body.cues.enables();
+                || body.cues.enables()
+                || number.is_some() && body.cues.has(Cue::Ability) && body.cues.words > 4;
             let is_field =
                 [Term::Field, Term::Description, Term::Criteria].into_iter().any(|term| name.title.is(term));
             let is_known = [Term::Requirement, Term::Story].into_iter().any(|term| {

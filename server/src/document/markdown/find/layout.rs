@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::File;
 use super::columns::header_rows;
-use super::headings::headings;
+use super::headings::{RealHeadings, headings};
 use super::node::{Node, Repeated, nodes};
 use super::outline::{Section, sections};
 use super::table::subheading;
@@ -26,9 +26,9 @@ pub struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// The page that starts the `window`, which is all that it looks at. Unless that is the rest of the file, it
     /// ends within it.
-    pub fn new(file: File<'a>, context: &'a [Repeated], window: Range<usize>, has_headings: bool) -> Self {
+    pub fn new(file: File<'a>, context: &'a [Repeated], window: Range<usize>, real: RealHeadings) -> Self {
         let nodes = nodes(file, context, window.clone());
-        let sections = sections(&nodes, &headings(&nodes, window.start == 0, has_headings), has_headings);
+        let sections = sections(&nodes, &headings(&nodes, window.start == 0, real), real.are_several);
         let mut layout = Self { blocks: window, nodes, sections, next_context: Vec::new() };
         if layout.blocks.end < file.blocks.len() {
             let cut = layout.best_cut().unwrap_or(layout.nodes.len());

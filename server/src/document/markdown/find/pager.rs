@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use super::evidence::Evidence;
 use super::found::{Found, Premises};
+use super::headings::RealHeadings;
 use super::layout::Layout;
 use super::ledger::{Ledger, title_key};
 use super::node::Repeated;
 use super::outcome::outcome;
 use super::{File, doorstop_id};
-use crate::document::markdown::syntax::Shape;
 use crate::document::{Change, Options, PagedDocument, moved};
 
 /// A shorter page would leave no room for its cut.
@@ -32,7 +32,7 @@ struct Sheet {
 
 pub struct Pager {
     page_size: usize,
-    has_headings: bool,
+    real_headings: RealHeadings,
     sheets: Vec<Sheet>,
     ledger: Ledger,
 }
@@ -41,7 +41,7 @@ impl Pager {
     pub fn new(page_size: usize) -> Self {
         Self {
             page_size: page_size.max(LEAST_PAGE_SIZE),
-            has_headings: false,
+            real_headings: RealHeadings::default(),
             sheets: Vec::new(),
             ledger: Ledger::default(),
         }
@@ -52,10 +52,9 @@ impl Pager {
     }
 
     pub fn update(&mut self, file: File, rescanned: &Change, options: &Options) -> PagedDocument {
-        let has_headings =
-            file.blocks.iter().filter(|block| matches!(block.shape, Shape::Heading { .. })).nth(1).is_some();
-        if has_headings != self.has_headings {
-            *self = Self { has_headings, ..Self::new(self.page_size) };
+        let real_headings = RealHeadings::of(file.blocks);
+        if real_headings != self.real_headings {
+            *self = Self { real_headings, ..Self::new(self.page_size) };
         }
         let replaced_last = self.cut_pages(file, rescanned);
         let evidence =
@@ -101,7 +100,7 @@ impl Pager {
 
     fn cut_page(&mut self, file: File, start: usize, context: Vec<Repeated>) -> Sheet {
         let window = start..file.blocks.len().min(start + self.page_size);
-        let layout = Layout::new(file, &context, window.clone(), self.has_headings);
+        let layout = Layout::new(file, &context, window.clone(), self.real_headings);
         let headings = layout.sections.iter().filter_map(|section| section.heading_in(&layout.nodes));
         let titles: Vec<_> =
             headings.filter(|node| node.repeated.is_none()).map(|node| title_key(node.passage)).collect();
@@ -130,7 +129,7 @@ impl Pager {
                 self.ledger.withdraw(&old.account);
             }
             let found = sheet.found.get_or_insert_with(|| {
-                let layout = Layout::new(file, &sheet.context, sheet.window.clone(), self.has_headings);
+                let layout = Layout::new(file, &sheet.context, sheet.window.clone(), self.real_headings);
                 let found = Found::new(file, &layout, premises.clone(), &self.ledger);
                 self.ledger.enter(&found.account);
                 found

@@ -6,6 +6,7 @@ use super::collect::Named;
 use super::columns::{Columns, cells, header_rows, is_blank};
 use super::node::Node;
 use super::scope::{Given, Scope, Zone};
+use super::siblings::{Field, field};
 use super::verdict::{Verdict, pending};
 use crate::document::markdown::parse::{Ending, Name, Passage, Statement, WrittenId};
 use crate::language::{IdPrefix, Term};
@@ -106,6 +107,8 @@ impl<'a> Finder<'a> {
         let demands = body.demands() && body.cues.words > 2;
         let prefix = id.filter(|id| !id.is_number()).map(|id| id.prefix);
         let is_classed = scope.column.class.is_some() || scope.label.class.is_some();
+        let is_other_field =
+            text.label.is_some() && field(text).is_some_and(|field| field != Field::Description);
         let restates = id.is_some_and(|id| {
             self.found.has_seen_elsewhere(id, columns.form) && (id.class.is_some() || !columns.describes)
         });
@@ -113,6 +116,7 @@ impl<'a> Finder<'a> {
             _ if text.is_reference || restates => None,
             _ if !body.asserts() => pending(body, prefix, columns.describes, scope),
             (Zone::Excluded, _) => None,
+            (_, None) if is_other_field && !numbered => None,
             (_, Some(IdPrefix::Of(_))) => {
                 (columns.describes || body.cues.words > 2 || scope.zone == Zone::Requirements).then_some(true)
             }
