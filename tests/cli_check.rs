@@ -1,5 +1,6 @@
 mod common;
 
+use common::reqif::{Export, zipped};
 use common::{Project, SPEC, column};
 use serde_json::{Value, json};
 
@@ -102,4 +103,14 @@ fn ci_formats_escape_names() {
 #[test]
 fn a_failure_outranks_findings() {
     assert_eq!(Project::with(&[("spec.md", SPEC)]).run(&["check", "spec.md", "gone.md"]).code, 2);
+}
+
+#[test]
+fn ci_formats_name_the_document_inside_an_archive() {
+    let project = Project::with(&[]);
+    project.write("lift.reqifz", zipped(&[("doors.reqif", Export::lift().xml().as_bytes())]));
+    for format in ["github", "sarif"] {
+        let output = project.run(&["check", "--require-tags", "--format", format]).stdout;
+        assert_eq!(output.matches("doors.reqif: ").count(), 2, "{output}");
+    }
 }
