@@ -5,12 +5,17 @@ use reqlens_runtime::Class;
 
 type NewReader = fn() -> Box<dyn Reader>;
 
-/// Reads, tags, tags again and untags, with one reader as in an editor.
+/// Reads, cuts a piece out, puts it back, tags, tags again and untags, with one reader as in an editor.
 pub fn read_and_retag(new_reader: NewReader, source: &str) {
     let options = Options { gate: Gate::Open, ..Options::default() };
     let mut session = Session { reader: new_reader(), new_reader, options, last: String::new() };
     let Ok(original) = session.reread(source) else { return };
     assert_sound_spans(source, &original);
+
+    let [from, to] = [4, 5].map(|tenths| source.floor_char_boundary(source.len() * tenths / 10));
+    // The cut may well break it.
+    let _ = session.reread(&[&source[..from], &source[to..]].concat());
+    session.read(source);
 
     let class = session.options.class_named("security");
     let tagged = session.retag(source, &original, &class);
@@ -32,13 +37,14 @@ struct Session {
 impl Session {
     fn reread(&mut self, source: &str) -> Result<Document, Unreadable> {
         let change = Change::between(&std::mem::replace(&mut self.last, source.into()), source);
-        self.reader.reread(source, &change, &self.options).map(Document::from)
+        let document = self.reader.reread(source, &change, &self.options).map(Document::from);
+        assert_eq!(document, (self.new_reader)().read(source, &self.options), "a fresh read differs");
+        document
     }
 
     fn read(&mut self, source: &str) -> Document {
-        let document = self.reread(source);
-        assert_eq!(document, (self.new_reader)().read(source, &self.options), "a fresh read differs");
-        let document = document.unwrap_or_else(|fault| panic!("{fault:?} after an edit: {source:?}"));
+        let document =
+            self.reread(source).unwrap_or_else(|fault| panic!("{fault:?} after an edit: {source:?}"));
         assert_sound_spans(source, &document);
         document
     }

@@ -15,6 +15,9 @@ use crate::review::{Baseline, compares_files};
 
 /// Diagnostics wait for a pause in the typing; hints do not.
 const TYPING_PAUSE: Duration = Duration::from_millis(60);
+/// The review of a large file would still run at the next keystroke, and take a core from its hints.
+const PAUSE_PER_MEGABYTE: Duration = Duration::from_millis(100);
+const MOST_MEGABYTES: f32 = 15.0;
 /// The other open documents wait for a longer one.
 const LONGER_PAUSE: Duration = Duration::from_millis(300);
 /// If the project takes longer to read, the findings within the file come first and the rest follow.
@@ -40,7 +43,8 @@ impl Workspace {
         let workspace = Arc::clone(self);
         tokio::spawn(async move {
             if cause == Cause::Edited {
-                tokio::time::sleep(TYPING_PAUSE).await;
+                let megabytes = (open.lines.rope.len_bytes() as f32 / 1e6).min(MOST_MEGABYTES);
+                tokio::time::sleep(TYPING_PAUSE + PAUSE_PER_MEGABYTE.mul_f32(megabytes)).await;
             }
             if workspace.publish(&open, cause).await == Some(true) {
                 tokio::time::sleep(LONGER_PAUSE).await;
