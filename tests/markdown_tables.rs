@@ -150,3 +150,11 @@ fn a_cell_may_name_its_own_field() {
         &["4 |  | FR | The gate shall count riders."],
     );
 }
+
+#[test]
+fn without_ids_an_empty_first_cell_repeats_the_group() {
+    assert_finds(
+        "## Functional requirements\n| Module | Requirement |\n|-|-|\n| Gate | The gate shall count riders |\n| | Refunds by card |\n",
+        &["4 |  | FR | The gate shall count riders", "5 |  | FR | Refunds by card"],
+    );
+}

@@ -20,7 +20,7 @@ pub fn cells<'a>(row: &Node<'a>) -> &'a [Passage] {
 }
 
 /// A header that the cells below it complete: `I want to …`, `The system shall …`.
-pub fn is_opening(cell: &Passage) -> bool {
+fn is_opening(cell: &Passage) -> bool {
     let cues = cell.body.cues;
     cues.has(Cue::StoryWish)
         || cues.specifies() && cues.has(Cue::Subject) && cues.ends_in_modal() && cues.words <= 4

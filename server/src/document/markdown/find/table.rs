@@ -53,7 +53,8 @@ impl<'a> Finder<'a> {
                 let first = &cells(row)[columns.text].body;
                 let mut above = first;
                 self.found.take_in(std::iter::from_fn(|| {
-                    let awaits_rest = first.demands() && above.ending == Ending::Open;
+                    // Without ids, an empty first cell may only mean the same group as above.
+                    let awaits_rest = columns.id.is_some() && first.demands() && above.ending == Ending::Open;
                     above = wrapped_text(rows.peek()?, columns, awaits_rest)?;
                     Some((rows.next()?.origin(), above))
                 }));
