@@ -1,4 +1,4 @@
-use crate::Norm;
+use crate::{Array, Norm};
 
 /// The input layer. Training changes at most its words.
 #[derive(Clone, Debug)]
@@ -25,16 +25,17 @@ impl Embeddings {
     }
 
     pub(crate) fn forward(&self, sentences: &[&[u32]]) -> Vec<f32> {
-        self.norm.forward(&self.sums(sentences))
+        self.sums(sentences).normalised(&self.norm)
     }
 
     /// Turns the output's gradient into that of each token's word.
-    pub(crate) fn backward(&self, sentences: &[&[u32]], errors: &mut [f32]) {
-        self.norm.backward(&self.sums(sentences), errors, &mut self.norm.clone());
+    pub(crate) fn backward(&self, sentences: &[&[u32]], errors: &mut Vec<f32>) {
+        errors.through_norm(&self.sums(sentences), &self.norm, &mut self.norm.clone());
     }
 
     fn sums(&self, sentences: &[&[u32]]) -> Vec<f32> {
-        let mut states = Vec::new();
+        let tokens: usize = sentences.iter().map(|sentence| sentence.len()).sum();
+        let mut states = Vec::with_capacity(tokens * self.hidden());
         for sentence in sentences {
             assert!(
                 (1..=self.window()).contains(&sentence.len()),

@@ -1,58 +1,54 @@
 use bincode::{Decode, Encode};
-use reqlens_runtime::kernels::{add_scaled, mean_rows, vectorised};
-use rten_simd::ops::{BitOps, NumOps};
-use rten_simd::{Isa, SimdUnaryOp};
-use rten_vecmath::{Erf, Exp, Gelu};
 
-use crate::attention::Attention;
+use crate::array::{Array, Attention};
+use crate::dropout::Dropout;
 use crate::{Linear, Norm};
 
 /// One transformer layer, normalised after each residual sum as in BERT.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
-pub struct Layer {
-    pub query: Linear,
-    pub key_value: Linear,
-    pub attended: Linear,
-    pub attention_norm: Norm,
-    pub expand: Linear,
-    pub contract: Linear,
-    pub output_norm: Norm,
+pub struct Layer<A = Vec<f32>> {
+    pub query: Linear<A>,
+    pub key_value: Linear<A>,
+    pub attended: Linear<A>,
+    pub attention_norm: Norm<A>,
+    pub expand: Linear<A>,
+    pub contract: Linear<A>,
+    pub output_norm: Norm<A>,
     pub head_size: usize,
     /// Computes one row a sentence: the mean of its tokens, attending to them all.
     pub pooled: bool,
 }
 
 /// What the backward pass needs from the forward pass.
-pub(crate) struct Trace {
-    means: Option<Vec<f32>>,
-    queries: Vec<f32>,
-    keys_values: Vec<f32>,
-    weights: Vec<Vec<f32>>,
-    heads: Vec<f32>,
-    attention_sum: Vec<f32>,
-    middle: Vec<f32>,
-    expanded: Vec<f32>,
-    activated: Vec<f32>,
-    output_sum: Vec<f32>,
+pub(crate) struct Trace<A: Array> {
+    means: Option<A>,
+    queries: A,
+    keys_values: A,
+    weights: A::Weights,
+    heads: A,
+    attention_sum: A,
+    middle: A,
+    expanded: A,
+    activated: A,
+    output_sum: A,
     dropout: Dropout,
 }
 
-impl Layer {
-    pub(crate) fn forward(&self, input: &[f32], lengths: &[usize], dropout: Dropout) -> (Vec<f32>, Trace) {
-        let means = self.pooled.then(|| mean_rows(input, self.query.inputs(), lengths));
-        let asking = means.as_deref().unwrap_or(input);
+impl<A: Array> Layer<A> {
+    pub(crate) fn forward(&self, input: &A, lengths: &[usize], dropout: Dropout) -> (A, Trace<A>) {
+        let means = self.pooled.then(|| input.mean_rows(lengths));
+        let asking = means.as_ref().unwrap_or(input);
         let (queries, keys_values) = (self.query.forward(asking), self.key_value.forward(input));
-        let (heads, weights) = self.attention(&queries, &keys_values, lengths).forward();
+        let (heads, weights) = A::attend(self.attention(&queries, &keys_values, lengths));
         let mut attention_sum = dropout.apply(self.attended.forward(&heads));
-        add_scaled(&mut attention_sum, asking, 1.0);
-        let middle = self.attention_norm.forward(&attention_sum);
+        attention_sum.add(asking);
+        let middle = attention_sum.normalised(&self.attention_norm);
 
         let expanded = self.expand.forward(&middle);
-        let mut activated = expanded.clone();
-        Gelu {}.map_mut(&mut activated);
+        let activated = expanded.gelu();
         let mut output_sum = dropout.next().apply(self.contract.forward(&activated));
-        add_scaled(&mut output_sum, &middle, 1.0);
-        let output = self.output_norm.forward(&output_sum);
+        output_sum.add(&middle);
+        let output = output_sum.normalised(&self.output_norm);
         (
             output,
             Trace {
@@ -74,22 +70,21 @@ impl Layer {
     /// Takes the output's gradient and gives the input's, adding the parameters' to `gradient`.
     pub(crate) fn backward(
         &self,
-        input: &[f32],
+        input: &A,
         lengths: &[usize],
-        mut trace: Trace,
-        mut errors: Vec<f32>,
+        trace: Trace<A>,
+        mut errors: A,
         gradient: &mut Self,
-    ) -> Vec<f32> {
-        self.output_norm.backward(&trace.output_sum, &mut errors, &mut gradient.output_norm);
-        let mut to_expanded = vec![0.0; trace.activated.len()];
+    ) -> A {
+        errors.through_norm(&trace.output_sum, &self.output_norm, &mut gradient.output_norm);
+        let mut to_expanded = A::zeros(trace.activated.size());
         let dropped = trace.dropout.next().apply(errors.clone());
         self.contract.backward(&trace.activated, &dropped, &mut gradient.contract, &mut to_expanded);
-        GeluSlope.map_mut(&mut trace.expanded);
-        to_expanded.iter_mut().zip(&trace.expanded).for_each(|(error, slope)| *error *= slope);
+        to_expanded.through_gelu(trace.expanded);
         self.expand.backward(&trace.middle, &to_expanded, &mut gradient.expand, &mut errors);
 
-        self.attention_norm.backward(&trace.attention_sum, &mut errors, &mut gradient.attention_norm);
-        let mut to_heads = vec![0.0; trace.heads.len()];
+        errors.through_norm(&trace.attention_sum, &self.attention_norm, &mut gradient.attention_norm);
+        let mut to_heads = A::zeros(trace.heads.size());
         self.attended.backward(
             &trace.heads,
             &trace.dropout.apply(errors.clone()),
@@ -97,21 +92,21 @@ impl Layer {
             &mut to_heads,
         );
         let attention = self.attention(&trace.queries, &trace.keys_values, lengths);
-        let (to_queries, to_keys_values) = attention.backward(&trace.weights, &to_heads);
+        let (to_queries, to_keys_values) = to_heads.through_attention(attention, &trace.weights);
         self.query.backward(
-            trace.means.as_deref().unwrap_or(input),
+            trace.means.as_ref().unwrap_or(input),
             &to_queries,
             &mut gradient.query,
             &mut errors,
         );
         if self.pooled {
-            errors = spread_means(&errors, lengths);
+            errors = errors.spread_means(lengths);
         }
         self.key_value.backward(input, &to_keys_values, &mut gradient.key_value, &mut errors);
         errors
     }
 
-    pub(crate) fn parameters(&mut self) -> impl Iterator<Item = &mut Vec<f32>> {
+    pub(crate) fn parameters(&mut self) -> impl Iterator<Item = &mut A> {
         let linears =
             [&mut self.query, &mut self.key_value, &mut self.attended, &mut self.expand, &mut self.contract];
         let norms = [&mut self.attention_norm, &mut self.output_norm];
@@ -119,77 +114,22 @@ impl Layer {
         linears.chain(norms.into_iter().flat_map(|norm| [&mut norm.gain, &mut norm.bias]))
     }
 
-    fn attention<'a>(
-        &self,
-        queries: &'a [f32],
-        keys_values: &'a [f32],
-        lengths: &'a [usize],
-    ) -> Attention<'a> {
+    pub(crate) fn map<B>(&self, convert: impl Fn(&A) -> B + Copy) -> Layer<B> {
+        Layer {
+            query: self.query.map(convert),
+            key_value: self.key_value.map(convert),
+            attended: self.attended.map(convert),
+            attention_norm: self.attention_norm.map(convert),
+            expand: self.expand.map(convert),
+            contract: self.contract.map(convert),
+            output_norm: self.output_norm.map(convert),
+            head_size: self.head_size,
+            pooled: self.pooled,
+        }
+    }
+
+    fn attention<'a>(&self, queries: &'a A, keys_values: &'a A, lengths: &'a [usize]) -> Attention<'a, A> {
         let Self { pooled, head_size, .. } = *self;
         Attention { queries, keys_values, lengths, pooled, head_size, inner: self.query.outputs() }
-    }
-}
-
-/// The backward pass of taking each sentence's mean row.
-pub(crate) fn spread_means(errors: &[f32], lengths: &[usize]) -> Vec<f32> {
-    let mut spread = Vec::new();
-    for (row, &length) in errors.chunks_exact(errors.len() / lengths.len()).zip(lengths) {
-        for _ in 0..length {
-            spread.extend(row.iter().map(|error| error / length as f32));
-        }
-    }
-    spread
-}
-
-/// Its mask is a hash of the seed and the position, so the backward pass makes it again rather than store it.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Dropout {
-    pub rate: f32,
-    pub seed: u32,
-}
-
-impl Dropout {
-    pub fn next(self) -> Self {
-        Self { seed: scramble(self.seed.wrapping_add(1)), ..self }
-    }
-
-    fn apply(self, mut values: Vec<f32>) -> Vec<f32> {
-        if self.rate > 0.0 {
-            let (threshold, boost) = ((self.rate * u32::MAX as f32) as u32, 1.0 / (1.0 - self.rate));
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (at, value) in values.iter_mut().enumerate() {
-                        *value *=
-                            if scramble(self.seed.wrapping_add(at as u32)) < threshold { 0.0 } else { boost };
-                    }
-                },
-            );
-        }
-        values
-    }
-}
-
-#[inline(always)]
-fn scramble(value: u32) -> u32 {
-    let value = (value ^ (value >> 16)).wrapping_mul(0x85eb_ca6b);
-    let value = (value ^ (value >> 13)).wrapping_mul(0xc2b2_ae35);
-    value ^ (value >> 16)
-}
-
-/// The derivative of GELU: the normal distribution's CDF, plus x times its density.
-struct GeluSlope;
-
-impl SimdUnaryOp<f32> for GeluSlope {
-    #[inline(always)]
-    fn eval<I: Isa>(&self, isa: I, x: I::F32) -> I::F32 {
-        let ops = isa.f32();
-        // Beyond this the slope is flat, and the density would be a slow, denormal number.
-        let x = ops.clamp(x, ops.splat(-6.0), ops.splat(6.0));
-        let half = ops.splat(0.5);
-        let below =
-            ops.mul_add(Erf::apply(isa, ops.mul(x, ops.splat(std::f32::consts::FRAC_1_SQRT_2))), half, half);
-        let bell = Exp::apply(isa, ops.mul(ops.mul(x, x), ops.splat(-0.5)));
-        ops.mul_add(ops.mul(x, ops.splat(std::f32::consts::TAU.sqrt().recip())), bell, below)
     }
 }

@@ -1,7 +1,8 @@
-//! A trainable BERT encoder for the CPU. Sentences are packed without padding and the backward pass is
+//! A trainable BERT encoder. Sentences are packed without padding and the backward pass is
 //! written out, so that nearly all the time goes to matrix products.
 
-mod attention;
+mod array;
+mod dropout;
 mod embeddings;
 mod layer;
 mod linear;
@@ -12,6 +13,7 @@ mod pretrained;
 mod training;
 mod word_training;
 
+pub use array::{Array, GpuArray};
 pub use embeddings::Embeddings;
 pub use layer::Layer;
 pub use linear::Linear;

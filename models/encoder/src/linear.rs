@@ -1,24 +1,15 @@
 use bincode::{Decode, Encode};
-use reqlens_runtime::kernels::add_scaled;
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
-use rten_tensor::Matrix;
+
+use crate::array::{Array, Matrix};
 
 /// `weights` has a row for each input and a column for each output.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
-pub struct Linear {
-    pub weights: Vec<f32>,
-    pub bias: Vec<f32>,
+pub struct Linear<A = Vec<f32>> {
+    pub weights: A,
+    pub bias: A,
 }
 
 impl Linear {
-    pub fn outputs(&self) -> usize {
-        self.bias.len()
-    }
-
-    pub fn inputs(&self) -> usize {
-        self.weights.len() / self.outputs()
-    }
-
     pub(crate) fn from_fn(
         inputs: usize,
         bias: Vec<f32>,
@@ -31,41 +22,35 @@ impl Linear {
     pub(crate) fn weight(&self, input: usize, output: usize) -> f32 {
         self.weights[input * self.outputs() + output]
     }
+}
 
-    pub(crate) fn forward(&self, input: &[f32]) -> Vec<f32> {
-        if self.bias.is_empty() {
-            return Vec::new();
+impl<A: Array> Linear<A> {
+    pub fn outputs(&self) -> usize {
+        self.bias.size()
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.weights.size() / self.outputs()
+    }
+
+    pub(crate) fn forward(&self, input: &A) -> A {
+        if self.outputs() == 0 {
+            return A::zeros(0);
         }
-        let mut output = vec![0.0; input.len() / self.inputs() * self.outputs()];
-        let options = GemmOptions { bias: Some(BiasVector::Row(&self.bias)), ..Default::default() };
-        multiply(rows(input, self.inputs()), rows(&self.weights, self.outputs()), &mut output, options);
+        let mut output = self.bias.repeated(input.size() / self.inputs());
+        output.add_product(Matrix::new(input, self.inputs()), Matrix::new(&self.weights, self.outputs()));
         output
     }
 
     /// Adds the gradients of the parameters to `gradient`, and that of the input to `to_input`.
-    pub(crate) fn backward(
-        &self,
-        input: &[f32],
-        from_output: &[f32],
-        gradient: &mut Self,
-        to_input: &mut [f32],
-    ) {
-        let adding = || GemmOptions { beta: 1.0, ..Default::default() };
-        let errors = rows(from_output, self.outputs());
-        multiply(rows(input, self.inputs()).transposed(), errors, &mut gradient.weights, adding());
-        multiply(errors, rows(&self.weights, self.outputs()).transposed(), to_input, adding());
-        for row in from_output.chunks_exact(self.outputs()) {
-            add_scaled(&mut gradient.bias, row, 1.0);
-        }
+    pub(crate) fn backward(&self, input: &A, from_output: &A, gradient: &mut Self, to_input: &mut A) {
+        let errors = || Matrix::new(from_output, self.outputs());
+        gradient.weights.add_product(Matrix::transposed(input, self.inputs()), errors());
+        gradient.bias.add_rows(from_output);
+        to_input.add_product(errors(), Matrix::transposed(&self.weights, self.outputs()));
     }
-}
 
-fn rows(data: &[f32], width: usize) -> Matrix<'_, f32> {
-    Matrix::from_data([data.len() / width, width], data)
-}
-
-fn multiply(left: Matrix<f32>, right: Matrix<f32>, out: &mut [f32], options: GemmOptions<f32, f32, f32>) {
-    GemmExecutor::<f32>::new()
-        .gemm(out, GemmInputA::Unpacked(left), GemmInputB::Unpacked(right), options)
-        .expect("the shapes agree");
+    pub(crate) fn map<B>(&self, convert: impl Fn(&A) -> B) -> Linear<B> {
+        Linear { weights: convert(&self.weights), bias: convert(&self.bias) }
+    }
 }

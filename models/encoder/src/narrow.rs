@@ -1,6 +1,6 @@
 //! Cutting a trained encoder down to the layers, heads and neurons that matter most.
 
-use crate::layer::Dropout;
+use crate::dropout::Dropout;
 use crate::{Encoder, Gradients, Layer, Linear, Outputs};
 
 const SENTENCES_PER_PROBE: usize = 4;

@@ -4,25 +4,22 @@ use bincode::{Decode, Encode};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
-use reqlens_runtime::kernels::{add_scaled, mean_rows};
 
-use crate::layer::{Dropout, spread_means};
-use crate::{Embeddings, Gradients, Layer, Linear};
-
-const SENTENCES_PER_BATCH: usize = 16;
+use crate::dropout::Dropout;
+use crate::{Array, Embeddings, Gradients, Layer, Linear};
 
 #[derive(Clone)]
-pub struct Encoder {
+pub struct Encoder<A = Vec<f32>> {
     pub embeddings: Arc<Embeddings>,
-    pub network: Network,
+    pub network: Network<A>,
 }
 
 /// The layers and the head.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
-pub struct Network {
-    pub layers: Vec<Layer>,
+pub struct Network<A = Vec<f32>> {
+    pub layers: Vec<Layer<A>>,
     /// Reads the sentence's features. A pretrained encoder has none.
-    pub head: Linear,
+    pub head: Linear<A>,
 }
 
 /// What the encoder makes of one sentence.
@@ -43,6 +40,14 @@ impl Encoder {
         self.network.head = Linear::from_fn(self.embeddings.hidden(), vec![0.0; outputs], weight);
         self
     }
+}
+
+impl<A: Array> Encoder<A> {
+    /// A copy whose layers are in another kind of array, and so perhaps on another device.
+    pub fn moved<B: Array>(&self) -> Encoder<B> {
+        let network = self.network.map(|values| B::from_host(values.to_host()));
+        Encoder { embeddings: self.embeddings.clone(), network }
+    }
 
     /// Calls `read` on each sentence's outputs, on all cores. A sentence is its token ids, framing included.
     pub fn infer<T: Send>(
@@ -50,17 +55,17 @@ impl Encoder {
         sentences: &[impl AsRef<[u32]> + Sync],
         read: impl Fn(Outputs) -> T + Sync,
     ) -> Vec<T> {
-        let batches = sentences.par_chunks(SENTENCES_PER_BATCH);
+        let batches = sentences.par_chunks(A::SENTENCES_PER_BATCH);
         let batches = batches.flat_map_iter(|batch| {
             let batch: Vec<&[u32]> = batch.iter().map(AsRef::as_ref).collect();
             let lengths: Vec<usize> = batch.iter().map(|sentence| sentence.len()).collect();
-            let (mut tokens, mut last) = (Vec::new(), self.embeddings.forward(&batch));
-            for layer in &self.network.layers {
-                tokens = last;
-                last = layer.forward(&tokens, &lengths, Dropout::default()).0;
-            }
-            let features = self.features(last, &lengths);
+            let run = |states: &A, layer: &Layer<A>| layer.forward(states, &lengths, Dropout::default()).0;
+            let (last, others) = self.network.layers.split_last().expect("there is a layer");
+            let words = A::from_host(self.embeddings.forward(&batch));
+            let tokens = others.iter().fold(words, |states, layer| run(&states, layer));
+            let features = self.features(run(&tokens, last), &lengths);
             let logits = self.network.head.forward(&features);
+            let [logits, features, tokens] = [&logits, &features, &tokens].map(A::to_host);
             self.split(&logits, &features, &tokens, &lengths).map(&read).collect::<Vec<T>>()
         });
         batches.collect()
@@ -73,12 +78,12 @@ impl Encoder {
         batch: &[&[u32]],
         mut dropout: Dropout,
         loss: impl Fn(usize, Outputs, Gradients) -> f32,
-        gradient: &mut Network,
+        gradient: &mut Network<A>,
     ) -> (f32, Vec<f32>) {
         let Network { layers, head } = &self.network;
         let hidden = self.embeddings.hidden();
         let lengths: Vec<usize> = batch.iter().map(|sentence| sentence.len()).collect();
-        let (mut steps, mut states) = (Vec::new(), self.embeddings.forward(batch));
+        let (mut steps, mut states) = (Vec::new(), A::from_host(self.embeddings.forward(batch)));
         for layer in layers {
             dropout = dropout.next().next();
             let (output, trace) = layer.forward(&states, &lengths, dropout);
@@ -86,12 +91,11 @@ impl Encoder {
         }
         let features = self.features(states, &lengths);
         let logits = head.forward(&features);
-        let tokens = &steps[layers.len() - 1].0;
 
-        let [mut to_logits, mut errors, mut to_tokens] =
-            [&logits, &features, tokens].map(|like| vec![0.0; like.len()]);
+        let outputs = [&logits, &features, &steps[layers.len() - 1].0].map(A::to_host);
+        let [mut to_logits, mut errors, mut to_tokens] = outputs.each_ref().map(|like| vec![0.0; like.len()]);
         let (mut total, mut first_token) = (0.0, 0);
-        for (row, outputs) in self.split(&logits, &features, tokens, &lengths).enumerate() {
+        for (row, outputs) in self.split(&outputs[0], &outputs[1], &outputs[2], &lengths).enumerate() {
             let gradients = Gradients {
                 logits: &mut to_logits[row * head.outputs()..][..head.outputs()],
                 features: &mut errors[row * hidden..][..hidden],
@@ -101,25 +105,26 @@ impl Encoder {
             first_token += outputs.tokens.len();
         }
 
+        let [to_logits, mut errors, to_tokens] = [to_logits, errors, to_tokens].map(A::from_host);
         head.backward(&features, &to_logits, &mut gradient.head, &mut errors);
         if !self.is_pooled() {
-            errors = spread_means(&errors, &lengths);
+            errors = errors.spread_means(&lengths);
         }
         for (depth, (input, trace)) in steps.into_iter().enumerate().rev() {
             errors = layers[depth].backward(&input, &lengths, trace, errors, &mut gradient.layers[depth]);
             if depth + 1 == layers.len() {
-                add_scaled(&mut errors, &to_tokens, 1.0);
+                errors.add(&to_tokens);
             }
         }
-        (total, errors)
+        (total, errors.to_host())
     }
 
     fn is_pooled(&self) -> bool {
         self.network.layers.last().is_some_and(|layer| layer.pooled)
     }
 
-    fn features(&self, last: Vec<f32>, lengths: &[usize]) -> Vec<f32> {
-        if self.is_pooled() { last } else { mean_rows(&last, self.embeddings.hidden(), lengths) }
+    fn features(&self, last: A, lengths: &[usize]) -> A {
+        if self.is_pooled() { last } else { last.mean_rows(lengths) }
     }
 
     fn split<'a>(
@@ -138,8 +143,8 @@ impl Encoder {
     }
 }
 
-impl Network {
-    pub(crate) fn parameters(&mut self) -> impl Iterator<Item = &mut Vec<f32>> {
+impl<A: Array> Network<A> {
+    pub(crate) fn parameters(&mut self) -> impl Iterator<Item = &mut A> {
         self.layers
             .iter_mut()
             .flat_map(Layer::parameters)
@@ -147,8 +152,13 @@ impl Network {
     }
 
     pub(crate) fn zeros(&self) -> Self {
-        let mut zeros = self.clone();
-        zeros.parameters().for_each(|values| values.fill(0.0));
-        zeros
+        self.map(|values| A::zeros(values.size()))
+    }
+
+    fn map<B>(&self, convert: impl Fn(&A) -> B + Copy) -> Network<B> {
+        Network {
+            layers: self.layers.iter().map(|layer| layer.map(convert)).collect(),
+            head: self.head.map(convert),
+        }
     }
 }

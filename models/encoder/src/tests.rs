@@ -3,7 +3,7 @@ use std::sync::Arc;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
-use crate::layer::Dropout;
+use crate::dropout::Dropout;
 use crate::*;
 
 const HIDDEN: usize = 16;
@@ -13,7 +13,7 @@ fn tiny(pooled: bool) -> Encoder {
     let mut random = StdRng::seed_from_u64(7);
     let mut noise = |count: usize| (0..count).map(|_| random.random_range(-0.4..0.4)).collect::<Vec<f32>>();
     let norm = || Norm { gain: vec![0.9; HIDDEN], bias: vec![0.1; HIDDEN], epsilon: 1e-6 };
-    let embeddings = Embeddings { words: noise(6 * HIDDEN), positions: noise(8 * HIDDEN), norm: norm() };
+    let embeddings = Embeddings { words: noise(6 * HIDDEN), positions: noise(100 * HIDDEN), norm: norm() };
     let mut linear = |inputs, outputs| Linear { weights: noise(inputs * outputs), bias: noise(outputs) };
     let layers = [false, pooled].map(|pooled| Layer {
         query: linear(HIDDEN, 64),
@@ -99,4 +99,38 @@ fn narrowing_drops_the_units_that_nothing_reads() {
     let logits = |encoder: &Encoder| encoder.infer(&SENTENCES, |outputs| outputs.logits.to_vec()).concat();
     assert_eq!(narrow.network.layers[0].expand.outputs(), 16);
     assert!(logits(&narrow).iter().zip(logits(&encoder)).all(|(a, b)| (a - b).abs() < 1e-4));
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn the_gpu_computes_what_the_processor_does() {
+    fn gradients<A: Array>(encoder: &Encoder) -> Vec<Vec<f32>> {
+        let encoder = encoder.moved::<A>();
+        let (mut gradient, dropout) = (encoder.network.zeros(), Dropout { rate: 0.2, seed: 3 });
+        let long: Vec<u32> = (0..100).map(|at| at % 6).collect();
+        let batch = [SENTENCES.as_slice(), &[&long]].concat();
+        let (loss, to_words) = encoder.accumulate(&batch, dropout, name_the_row, &mut gradient);
+        gradient.parameters().map(|values| values.to_host()).chain([vec![loss], to_words]).collect()
+    }
+    fn trained<A: Array>(encoder: &Encoder) -> Vec<Vec<f32>> {
+        let schedule = Schedule { epochs: 4, batch: 3, learning_rate: 0.003, dropout: 0.1, seed: 1 };
+        let mut encoder = encoder.moved::<A>();
+        Trainer::new(&encoder, 4, schedule).with_words(0.01).train(
+            &mut encoder,
+            &SENTENCES,
+            usize::MAX,
+            name_the_row,
+        );
+        encoder.infer(&SENTENCES, |outputs| outputs.logits.to_vec())
+    }
+    GpuArray::check_device().unwrap();
+    for encoder in [tiny(false), tiny(true)] {
+        let expected = [gradients::<Vec<f32>>(&encoder), trained::<Vec<f32>>(&encoder)].concat();
+        let computed = [gradients::<GpuArray>(&encoder), trained::<GpuArray>(&encoder)].concat();
+        for (group, (expected, computed)) in expected.iter().zip(computed).enumerate() {
+            let length = expected.iter().map(|value| value * value).sum::<f32>().sqrt();
+            let distance = expected.iter().zip(computed).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt();
+            assert!(distance < 0.02 * length + 1e-4, "group {group}: {distance} from a length of {length}");
+        }
+    }
 }

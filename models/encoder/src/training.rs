@@ -5,11 +5,9 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
-use reqlens_runtime::kernels::{add_scaled, vectorised};
-use rten_simd::SimdOp;
-use rten_vecmath::SumSquare;
 
-use crate::layer::Dropout;
+use crate::array::{AdamStep, Array};
+use crate::dropout::Dropout;
 use crate::word_training::WordTrainer;
 use crate::{Encoder, Network, Outputs};
 
@@ -19,7 +17,7 @@ const WARM_UP_SHARE: f32 = 0.06;
 const WEIGHT_DECAY: f32 = 0.01;
 /// The head starts from nothing and has far to go, while the layers need only a nudge.
 const HEAD_RATE_FACTOR: f32 = 20.0;
-const BETAS: (f32, f32) = (0.9, 0.99);
+const BETAS: [f32; 2] = [0.9, 0.99];
 
 /// Where a loss writes its gradient for each of one sentence's [`Outputs`]. All start at zero.
 pub struct Gradients<'a> {
@@ -40,17 +38,17 @@ pub struct Schedule {
 
 /// AdamW. Stored beside the network, it resumes a run exactly.
 #[derive(Encode, Decode)]
-pub struct Trainer {
+pub struct Trainer<A = Vec<f32>> {
     schedule: Schedule,
     rows: usize,
     step: usize,
-    momentum: Network,
-    variance: Network,
+    momentum: Network<A>,
+    variance: Network<A>,
     words: Option<WordTrainer>,
 }
 
-impl Trainer {
-    pub fn new(encoder: &Encoder, rows: usize, schedule: Schedule) -> Self {
+impl<A: Array> Trainer<A> {
+    pub fn new(encoder: &Encoder<A>, rows: usize, schedule: Schedule) -> Self {
         Self {
             schedule,
             rows,
@@ -79,14 +77,13 @@ impl Trainer {
     /// `loss` gets a sentence's index and outputs, writes its gradients and returns its value.
     pub fn train(
         &mut self,
-        encoder: &mut Encoder,
+        encoder: &mut Encoder<A>,
         sentences: &[impl AsRef<[u32]> + Sync],
         steps: usize,
         loss: impl Fn(usize, Outputs, Gradients) -> f32 + Sync,
     ) -> f32 {
         let Schedule { batch, dropout, seed, .. } = self.schedule;
         let steps_per_epoch = self.rows.div_ceil(batch);
-        let mut gradients = vec![encoder.network.zeros(); SHARDS];
         let (mut order, mut total, mut seen) = (Vec::new(), 0.0, 0);
         for step in self.step..self.steps().min(self.step.saturating_add(steps)) {
             if order.is_empty() || step.is_multiple_of(steps_per_epoch) {
@@ -97,7 +94,8 @@ impl Trainer {
                 order[step % steps_per_epoch * batch..].iter().take(batch).copied().collect();
             // Dealt out by length, the shards take about as long as each other.
             rows.sort_by_key(|&row| sentences[row].as_ref().len());
-            let shards = gradients.par_iter_mut().enumerate().take(rows.len()).map(|(shard, gradient)| {
+            let shards = (0..SHARDS.min(rows.len())).into_par_iter().map(|shard| {
+                let mut gradient = encoder.network.zeros();
                 let rows: Vec<usize> = rows.iter().skip(shard).step_by(SHARDS).copied().collect();
                 let batch: Vec<&[u32]> = rows.iter().map(|&row| sentences[row].as_ref()).collect();
                 let dropout =
@@ -106,21 +104,21 @@ impl Trainer {
                     &batch,
                     dropout,
                     |at, outputs, to| loss(rows[at], outputs, to),
-                    gradient,
+                    &mut gradient,
                 );
                 if self.words.is_some() {
                     encoder.embeddings.backward(&batch, &mut errors);
                 }
-                (loss, (batch.concat(), errors))
+                (loss, (gradient, (batch.concat(), errors)))
             });
-            let (losses, word_errors): (Vec<f32>, Vec<_>) = shards.unzip();
+            let (losses, (gradients, word_errors)): (Vec<f32>, (Vec<_>, Vec<_>)) = shards.unzip();
             total += losses.iter().sum::<f32>();
             let pace = self.pace();
             if let Some(words) = &mut self.words {
                 words.update(Arc::make_mut(&mut encoder.embeddings), &word_errors, pace);
             }
             seen += rows.len();
-            self.update(&mut encoder.network, &mut gradients, rows.len());
+            self.update(&mut encoder.network, gradients, rows.len());
         }
         total / seen.max(1) as f32
     }
@@ -131,46 +129,30 @@ impl Trainer {
         (progress / WARM_UP_SHARE).min((1.0 - progress) / (1.0 - WARM_UP_SHARE))
     }
 
-    /// Applies the mean gradient, clipped to unit length, and leaves `gradients` at zero.
-    fn update(&mut self, network: &mut Network, gradients: &mut [Network], rows: usize) {
+    /// Applies the mean gradient, clipped to unit length.
+    fn update(&mut self, network: &mut Network<A>, mut gradients: Vec<Network<A>>, rows: usize) {
         let (gradient, others) = gradients.split_first_mut().expect("there is a shard");
         for other in others {
             let pairs: Vec<_> = gradient.parameters().zip(other.parameters()).collect();
-            pairs.into_par_iter().for_each(|(sum, part)| {
-                add_scaled(sum, part, 1.0);
-                part.fill(0.0);
-            });
+            pairs.into_par_iter().with_min_len(A::ARRAYS_PER_TASK).for_each(|(sum, part)| sum.add(part));
         }
-        let length =
-            gradient.parameters().map(|values| SumSquare::new(values).dispatch()).sum::<f32>().sqrt();
-        let scale = 1.0 / length.max(rows as f32);
-
+        let length = A::squared_length(gradient.parameters().map(|values| &*values)).sqrt();
         let rate = self.schedule.learning_rate * self.pace();
         self.step += 1;
-        let [first, second] = [BETAS.0, BETAS.1].map(|beta| 1.0 / (1.0 - beta.powi(self.step as i32)));
+        let step = AdamStep {
+            gradient_scale: 1.0 / length.max(rows as f32),
+            rate,
+            weight_decay: WEIGHT_DECAY,
+            betas: BETAS,
+            corrections: BETAS.map(|beta| 1.0 / (1.0 - beta.powi(self.step as i32))),
+        };
         let moments = self.momentum.parameters().zip(self.variance.parameters());
         let groups: Vec<_> = network.parameters().zip(gradient.parameters()).zip(moments).collect();
         let head_from = groups.len() - 2;
-        groups.into_par_iter().enumerate().for_each(
-            |(group, ((weights, gradients), (momenta, variances)))| {
+        groups.into_par_iter().with_min_len(A::ARRAYS_PER_TASK).enumerate().for_each(
+            |(group, ((weights, gradient), (momentum, variance)))| {
                 let rate = if group < head_from { rate } else { rate * HEAD_RATE_FACTOR };
-                let values = weights
-                    .iter_mut()
-                    .zip(gradients.iter_mut())
-                    .zip(momenta.iter_mut().zip(variances.iter_mut()));
-                vectorised(
-                    #[inline(always)]
-                    || {
-                        for ((weight, gradient), (momentum, variance)) in values {
-                            // The tiny terms keep idle moments from decaying into slow, denormal numbers.
-                            let slope = std::mem::take(gradient) * scale + 1e-18;
-                            *momentum = BETAS.0 * *momentum + (1.0 - BETAS.0) * slope;
-                            *variance = BETAS.1 * *variance + (1.0 - BETAS.1) * slope * slope + 1e-30;
-                            let step = *momentum * first / ((*variance * second).sqrt() + 1e-8);
-                            *weight -= rate * (step + WEIGHT_DECAY * *weight);
-                        }
-                    },
-                );
+                weights.descend(gradient, momentum, variance, AdamStep { rate, ..step });
             },
         );
     }

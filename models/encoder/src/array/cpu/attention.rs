@@ -1,21 +1,9 @@
 use reqlens_runtime::kernels::{Head, Strided, attend, multiply, transpose, vectorised};
 
-/// Attention within each sentence of a packed batch.
-pub(crate) struct Attention<'a> {
-    pub queries: &'a [f32],
-    /// Each row holds a token's keys and then its values.
-    pub keys_values: &'a [f32],
-    pub lengths: &'a [usize],
-    /// Whether each sentence has one query, rather than one for each token.
-    pub pooled: bool,
-    pub head_size: usize,
-    /// The width of all heads together.
-    pub inner: usize,
-}
+use crate::array::Attention;
 
-impl Attention<'_> {
-    /// The heads' outputs side by side, and each head's attention weights.
-    pub fn forward(&self) -> (Vec<f32>, Vec<Vec<f32>>) {
+impl Attention<'_, Vec<f32>> {
+    pub(super) fn forward(&self) -> (Vec<f32>, Vec<Vec<f32>>) {
         let (mut output, mut scratch) = (vec![0.0; self.queries.len()], Vec::new());
         let weights = self.heads().map(|(head, query_at, _)| {
             let mut weights = Vec::new();
@@ -26,8 +14,7 @@ impl Attention<'_> {
         (output, weights)
     }
 
-    /// The gradients of the queries, and of the keys and values.
-    pub fn backward(&self, weights: &[Vec<f32>], from_output: &[f32]) -> (Vec<f32>, Vec<f32>) {
+    pub(super) fn backward(&self, weights: &[Vec<f32>], from_output: &[f32]) -> (Vec<f32>, Vec<f32>) {
         let (mut to_queries, mut to_keys_values) =
             (vec![0.0; self.queries.len()], vec![0.0; self.keys_values.len()]);
         let (mut scratch, mut to_scores, mut expected) = (Vec::new(), Vec::new(), Vec::new());
