@@ -1,4 +1,9 @@
-use crate::{Array, Norm};
+use rayon::prelude::*;
+
+use crate::Norm;
+use crate::array::{Array, Matrix};
+
+const WORDS_PER_PRODUCT: usize = 256;
 
 /// The input layer. Training changes at most its words.
 #[derive(Clone, Debug)]
@@ -22,6 +27,30 @@ impl Embeddings {
 
     pub fn word(&self, token: u32) -> &[f32] {
         &self.words[token as usize * self.hidden()..][..self.hidden()]
+    }
+
+    /// For each of `tokens`, the `count` others whose words point most the same way.
+    pub fn neighbours(&self, tokens: &[u32], count: usize) -> Vec<Vec<u32>> {
+        let (hidden, vocabulary) = (self.hidden(), self.words.len() / self.hidden());
+        let mut centred = self.words.mean_rows(&[vocabulary]).repeated(vocabulary);
+        centred.iter_mut().zip(&self.words).for_each(|(mean, word)| *mean = word - *mean);
+        let even = Norm { gain: vec![1.0; hidden], bias: vec![0.0; hidden], epsilon: f32::MIN_POSITIVE };
+        let directions = centred.normalised(&even);
+        let nearest = |tokens: &[u32]| {
+            let asking = tokens.iter().flat_map(|&token| &directions[token as usize * hidden..][..hidden]);
+            let mut likeness = vec![0.0; tokens.len() * vocabulary];
+            likeness.add_product(
+                Matrix::new(&asking.copied().collect(), hidden),
+                Matrix::transposed(&directions, hidden),
+            );
+            let best = |(row, &token): (&[f32], &u32)| {
+                let mut others: Vec<u32> = (0..vocabulary as u32).filter(|&other| other != token).collect();
+                let closer = |a: &u32, b: &u32| row[*b as usize].total_cmp(&row[*a as usize]);
+                others.select_nth_unstable_by(count, closer).0.to_vec()
+            };
+            likeness.chunks_exact(vocabulary).zip(tokens).map(best).collect::<Vec<_>>()
+        };
+        tokens.par_chunks(WORDS_PER_PRODUCT).flat_map_iter(nearest).collect()
     }
 
     pub(crate) fn forward(&self, sentences: &[&[u32]]) -> Vec<f32> {

@@ -15,6 +15,8 @@ pub struct Layer<A = Vec<f32>> {
     pub contract: Linear<A>,
     pub output_norm: Norm<A>,
     pub head_size: usize,
+    /// The means of each two neighbouring rows enter it, in place of the rows.
+    pub paired: bool,
     /// Computes one row a sentence: the mean of its tokens, attending to them all.
     pub pooled: bool,
 }
@@ -124,6 +126,7 @@ impl<A: Array> Layer<A> {
             contract: self.contract.map(convert),
             output_norm: self.output_norm.map(convert),
             head_size: self.head_size,
+            paired: self.paired,
             pooled: self.pooled,
         }
     }

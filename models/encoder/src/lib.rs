@@ -9,6 +9,7 @@ mod linear;
 mod narrow;
 mod network;
 mod norm;
+mod pass;
 mod pretrained;
 mod training;
 mod word_training;
@@ -18,8 +19,9 @@ pub use embeddings::Embeddings;
 pub use layer::Layer;
 pub use linear::Linear;
 pub use narrow::Narrowing;
-pub use network::{Encoder, Network, Outputs};
+pub use network::{Encoder, Network};
 pub use norm::Norm;
+pub use pass::Outputs;
 pub use training::{Gradients, Schedule, Trainer};
 
 #[cfg(test)]

@@ -1,14 +1,18 @@
 //! Cutting a trained encoder down to the layers, heads and neurons that matter most.
 
+use bincode::Encode;
+
 use crate::dropout::Dropout;
 use crate::{Encoder, Gradients, Layer, Linear, Outputs};
 
 const SENTENCES_PER_PROBE: usize = 4;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Encode)]
 pub struct Narrowing {
     /// Which layers stay. The last of them becomes a pooled layer.
     pub layers: Vec<usize>,
+    /// After so many of them, each two neighbouring rows become one.
+    pub unpaired_layers: usize,
     pub heads: usize,
     pub feed_forward: usize,
 }
@@ -25,6 +29,9 @@ impl Encoder {
         student.network.layers =
             shape.layers.iter().map(|&depth| self.network.layers[depth].clone()).collect();
         student.network.layers.last_mut().expect("a layer stays").pooled = true;
+        if let Some(layer) = student.network.layers.get_mut(shape.unpaired_layers) {
+            layer.paired = true;
+        }
 
         let unscored = |layer: &Layer| {
             (vec![0.0; layer.query.outputs() / layer.head_size], vec![0.0; layer.expand.outputs()])

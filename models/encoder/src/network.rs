@@ -4,9 +4,11 @@ use bincode::{Decode, Encode};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
+use reqlens_runtime::kernels::pair_up;
 
 use crate::dropout::Dropout;
-use crate::{Array, Embeddings, Gradients, Layer, Linear};
+use crate::pass::{Pass, Step};
+use crate::{Array, Embeddings, Gradients, Layer, Linear, Outputs};
 
 #[derive(Clone)]
 pub struct Encoder<A = Vec<f32>> {
@@ -20,16 +22,6 @@ pub struct Network<A = Vec<f32>> {
     pub layers: Vec<Layer<A>>,
     /// Reads the sentence's features. A pretrained encoder has none.
     pub head: Linear<A>,
-}
-
-/// What the encoder makes of one sentence.
-#[derive(Clone, Copy)]
-pub struct Outputs<'a> {
-    pub logits: &'a [f32],
-    /// The mean row of the last layer.
-    pub features: &'a [f32],
-    /// A row for each token, as it enters the last layer.
-    pub tokens: &'a [f32],
 }
 
 impl Encoder {
@@ -58,15 +50,8 @@ impl<A: Array> Encoder<A> {
         let batches = sentences.par_chunks(A::SENTENCES_PER_BATCH);
         let batches = batches.flat_map_iter(|batch| {
             let batch: Vec<&[u32]> = batch.iter().map(AsRef::as_ref).collect();
-            let lengths: Vec<usize> = batch.iter().map(|sentence| sentence.len()).collect();
-            let run = |states: &A, layer: &Layer<A>| layer.forward(states, &lengths, Dropout::default()).0;
-            let (last, others) = self.network.layers.split_last().expect("there is a layer");
-            let words = A::from_host(self.embeddings.forward(&batch));
-            let tokens = others.iter().fold(words, |states, layer| run(&states, layer));
-            let features = self.features(run(&tokens, last), &lengths);
-            let logits = self.network.head.forward(&features);
-            let [logits, features, tokens] = [&logits, &features, &tokens].map(A::to_host);
-            self.split(&logits, &features, &tokens, &lengths).map(&read).collect::<Vec<T>>()
+            let pass = self.forward(&batch, Dropout::default(), false);
+            pass.to_host().sentences().map(&read).collect::<Vec<T>>()
         });
         batches.collect()
     }
@@ -76,70 +61,66 @@ impl<A: Array> Encoder<A> {
     pub(crate) fn accumulate(
         &self,
         batch: &[&[u32]],
-        mut dropout: Dropout,
+        dropout: Dropout,
         loss: impl Fn(usize, Outputs, Gradients) -> f32,
         gradient: &mut Network<A>,
     ) -> (f32, Vec<f32>) {
         let Network { layers, head } = &self.network;
-        let hidden = self.embeddings.hidden();
-        let lengths: Vec<usize> = batch.iter().map(|sentence| sentence.len()).collect();
-        let (mut steps, mut states) = (Vec::new(), A::from_host(self.embeddings.forward(batch)));
-        for layer in layers {
-            dropout = dropout.next().next();
-            let (output, trace) = layer.forward(&states, &lengths, dropout);
-            steps.push((std::mem::replace(&mut states, output), trace));
-        }
-        let features = self.features(states, &lengths);
-        let logits = head.forward(&features);
-
-        let outputs = [&logits, &features, &steps[layers.len() - 1].0].map(A::to_host);
-        let [mut to_logits, mut errors, mut to_tokens] = outputs.each_ref().map(|like| vec![0.0; like.len()]);
-        let (mut total, mut first_token) = (0.0, 0);
-        for (row, outputs) in self.split(&outputs[0], &outputs[1], &outputs[2], &lengths).enumerate() {
+        let pass = self.forward(batch, dropout, true);
+        let outputs = pass.to_host();
+        let mut slopes =
+            [&outputs.logits, &outputs.features, &outputs.tokens].map(|like| vec![0.0; like.len()]);
+        let [mut logits, mut features, mut tokens] = slopes.each_mut().map(Vec::as_mut_slice);
+        let mut total = 0.0;
+        for (row, outputs) in outputs.sentences().enumerate() {
             let gradients = Gradients {
-                logits: &mut to_logits[row * head.outputs()..][..head.outputs()],
-                features: &mut errors[row * hidden..][..hidden],
-                tokens: &mut to_tokens[first_token..][..outputs.tokens.len()],
+                logits: logits.split_off_mut(..outputs.logits.len()).expect("as long as the outputs"),
+                features: features.split_off_mut(..outputs.features.len()).expect("as long as the outputs"),
+                tokens: tokens.split_off_mut(..outputs.tokens.len()).expect("as long as the outputs"),
             };
             total += loss(row, outputs, gradients);
-            first_token += outputs.tokens.len();
         }
 
-        let [to_logits, mut errors, to_tokens] = [to_logits, errors, to_tokens].map(A::from_host);
-        head.backward(&features, &to_logits, &mut gradient.head, &mut errors);
-        if !self.is_pooled() {
-            errors = errors.spread_means(&lengths);
+        let [to_logits, mut errors, to_tokens] = slopes.map(A::from_host);
+        head.backward(&pass.features, &to_logits, &mut gradient.head, &mut errors);
+        if !layers[layers.len() - 1].pooled {
+            errors = errors.spread_means(&outputs.lengths);
         }
-        for (depth, (input, trace)) in steps.into_iter().enumerate().rev() {
+        for (depth, Step { input, lengths, pairs, trace }) in pass.steps.into_iter().enumerate().rev() {
             errors = layers[depth].backward(&input, &lengths, trace, errors, &mut gradient.layers[depth]);
             if depth + 1 == layers.len() {
                 errors.add(&to_tokens);
+            }
+            if let Some(pairs) = pairs {
+                errors = errors.spread_means(&pairs);
             }
         }
         (total, errors.to_host())
     }
 
-    fn is_pooled(&self) -> bool {
-        self.network.layers.last().is_some_and(|layer| layer.pooled)
-    }
-
-    fn features(&self, last: A, lengths: &[usize]) -> A {
-        if self.is_pooled() { last } else { last.mean_rows(lengths) }
-    }
-
-    fn split<'a>(
-        &self,
-        logits: &'a [f32],
-        features: &'a [f32],
-        mut tokens: &'a [f32],
-        lengths: &[usize],
-    ) -> impl Iterator<Item = Outputs<'a>> {
-        let (hidden, outputs) = (self.embeddings.hidden(), self.network.head.outputs());
-        lengths.iter().enumerate().map(move |(row, length)| Outputs {
-            logits: &logits[row * outputs..][..outputs],
-            features: &features[row * hidden..][..hidden],
-            tokens: tokens.split_off(..length * hidden).expect("a row for each token"),
-        })
+    fn forward(&self, batch: &[&[u32]], mut dropout: Dropout, keep_every_step: bool) -> Pass<A> {
+        let Network { layers, head } = &self.network;
+        let mut lengths: Vec<usize> = batch.iter().map(|sentence| sentence.len()).collect();
+        let (mut steps, mut states) = (Vec::new(), A::from_host(self.embeddings.forward(batch)));
+        for layer in layers {
+            if !keep_every_step {
+                steps.clear();
+            }
+            let pairs = layer.paired.then(|| pair_up(&mut lengths));
+            if let Some(pairs) = &pairs {
+                states = states.mean_rows(pairs);
+            }
+            dropout = dropout.next().next();
+            let (output, trace) = layer.forward(&states, &lengths, dropout);
+            steps.push(Step {
+                input: std::mem::replace(&mut states, output),
+                lengths: lengths.clone(),
+                pairs,
+                trace,
+            });
+        }
+        let features = if layers[layers.len() - 1].pooled { states } else { states.mean_rows(&lengths) };
+        Pass { steps, logits: head.forward(&features), features }
     }
 }
 

@@ -90,6 +90,7 @@ impl Encoder {
                 contract: file.linear(&[contract])?,
                 output_norm: file.norm(&output_norm)?,
                 head_size,
+                paired: false,
                 pooled: false,
             })
         });

@@ -24,6 +24,7 @@ fn tiny(pooled: bool) -> Encoder {
         contract: linear(24, HIDDEN),
         output_norm: norm(),
         head_size: 32,
+        paired: pooled,
         pooled,
     });
     Encoder {
@@ -92,7 +93,7 @@ fn narrowing_drops_the_units_that_nothing_reads() {
         layer.contract.weights[..8 * HIDDEN].fill(0.0);
     }
     let narrow = encoder.narrowed(
-        &Narrowing { layers: vec![0, 1], heads: 1, feed_forward: 16 },
+        &Narrowing { layers: vec![0, 1], unpaired_layers: 1, heads: 1, feed_forward: 16 },
         &SENTENCES,
         name_the_row,
     );

@@ -7,7 +7,7 @@ use rten_tensor::Matrix;
 use rten_vecmath::{Gelu, MinMax};
 
 use crate::file::{Layer, Linear, Norm, Weights};
-use crate::kernels::{Head, attend, mean_rows, normalise, vectorised};
+use crate::kernels::{Head, attend, mean_rows, normalise, pair_up, vectorised};
 
 type Gemm = GemmExecutor<u8, i8, i32>;
 
@@ -50,10 +50,13 @@ impl<'a> Encoder<'a> {
     /// A row of features for each sentence.
     pub fn encode<'w>(&self, sentences: &[Vec<u32>], space: &'w mut Workspace) -> &'w [f32] {
         let header = &self.weights.header;
-        let lengths: Vec<usize> = sentences.iter().map(Vec::len).collect();
+        let mut lengths: Vec<usize> = sentences.iter().map(Vec::len).collect();
         self.look_up(sentences, &mut space.states);
         for (depth, (layer, packed)) in self.weights.layers.iter().zip(&self.packed).enumerate() {
             let [query, key_value, attended, expand, contract] = packed;
+            if depth == header.unpaired_layers {
+                space.states = mean_rows(&space.states, header.hidden, &pair_up(&mut lengths));
+            }
             space.products.load(&space.states, header.hidden);
             space.products.write(key_value, &mut space.keys_values);
             // The last layer computes one row a sentence: the mean of its tokens, attending to them all.

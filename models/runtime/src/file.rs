@@ -23,6 +23,8 @@ pub struct Header {
     pub heads: usize,
     pub feed_forward: usize,
     pub layers: usize,
+    /// So many layers have a row for each token; the others have one for each two.
+    pub unpaired_layers: usize,
     pub vocabulary: usize,
     pub trie_bytes: usize,
     pub epsilon: f32,

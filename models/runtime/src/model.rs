@@ -97,19 +97,33 @@ impl<'a> Model<'a> {
             windows.extend(own);
         }
         let mut features = vec![0.0; texts.len() * hidden];
-        let mut start = 0;
-        while start < windows.len() {
-            let (mut end, mut tokens) = (start, 0);
-            while end < windows.len() && tokens < TOKENS_PER_BATCH {
-                tokens += windows[end].len();
-                end += 1;
-            }
-            let encoded = self.encoder.encode(&windows[start..end], space);
-            for (row, &(owner, share)) in encoded.chunks_exact(hidden).zip(&owners[start..end]) {
-                add_scaled(&mut features[owner * hidden..][..hidden], row, share);
-            }
-            start = end;
+        for (row, (owner, share)) in self.encode(&windows, space).chunks_exact(hidden).zip(owners) {
+            add_scaled(&mut features[owner * hidden..][..hidden], row, share);
         }
         features
+    }
+
+    /// A row of features for each window. Those of very long texts are shared among the threads.
+    fn encode(&self, mut windows: &[Vec<u32>], space: &mut Workspace) -> Vec<f32> {
+        if windows.len() > 2 * TEXTS_PER_TASK {
+            let task = |space: &mut Workspace, windows| self.encode(windows, space);
+            return windows
+                .par_chunks(TEXTS_PER_TASK)
+                .map_init(Workspace::default, task)
+                .flatten_iter()
+                .collect();
+        }
+        let mut rows = Vec::new();
+        while !windows.is_empty() {
+            let mut tokens = 0;
+            let fills_the_batch = |window: &Vec<u32>| {
+                tokens += window.len();
+                tokens >= TOKENS_PER_BATCH
+            };
+            let count = windows.iter().position(fills_the_batch).map_or(windows.len(), |last| last + 1);
+            rows.extend_from_slice(self.encoder.encode(&windows[..count], space));
+            windows = &windows[count..];
+        }
+        rows
     }
 }

@@ -6,8 +6,11 @@ use rand::Rng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use regex::Regex;
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+const SWAPPED_SHARE: f64 = 0.3;
 
 pub static PRODUCT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)\bthe (system|product|application|app|software|platform)\b").expect("valid")
@@ -44,6 +47,15 @@ pub fn remixed(first: &str, second: &str, random: &mut StdRng) -> String {
         1 => first.into_iter().filter(|_| random.random_bool(0.75)).collect(),
         _ => [&first[..first_cut], &second[second_cut..]].concat().concat(),
     }
+}
+
+/// The same with some tokens swapped for their `neighbours`, often words that no training row has.
+pub fn swapped(tokens: &[u32], neighbours: &FxHashMap<u32, Vec<u32>>, random: &mut StdRng) -> Vec<u32> {
+    let mut swap = |token: &u32| match neighbours.get(token) {
+        Some(others) if random.random_bool(SWAPPED_SHARE) => *others.choose(random).unwrap_or(token),
+        _ => *token,
+    };
+    tokens.iter().map(&mut swap).collect()
 }
 
 /// Mashed keys, numbers and signs: no sentence in any language.

@@ -4,33 +4,34 @@ use std::fs::File;
 use std::io::{BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use bincode::config::standard;
 use bincode::{Decode, Encode};
-use reqlens_encoder::{Encoder, Gradients, Outputs, Trainer};
+use reqlens_encoder::{Array, Encoder, Gradients, Outputs, Trainer};
 
 use super::examples::text_hash;
 
-const CHECKPOINTS_PER_RUN: usize = 10;
+const REPORTS_PER_RUN: usize = 20;
+const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(300);
 
 pub struct Stage {
     name: &'static str,
-    pub file: PathBuf,
+    pub hash: String,
+    file: PathBuf,
 }
 
 impl Stage {
     pub fn new(folder: &Path, name: &'static str, inputs: impl Encode) -> Result<Self> {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let hash = text_hash(bincode::encode_to_vec(inputs, standard())?);
-        Ok(Self { name, file: folder.join(format!("{name}-{hash}.bin")) })
+        Ok(Self { name, file: folder.join(format!("{name}-{hash}.bin")), hash })
     }
 
     /// The next stage, whose inputs include this one's.
     pub fn then(&self, name: &'static str, inputs: impl Encode) -> Result<Self> {
-        let earlier = self.file.file_name().map(|name| name.as_encoded_bytes());
-        Self::new(self.file.parent().context("a stage has a folder")?, name, (earlier, inputs))
+        Self::new(self.file.parent().context("a stage has a folder")?, name, (&self.hash, inputs))
     }
 
     pub fn cached<T: Encode + Decode<()>>(&self, compute: impl FnOnce() -> T) -> Result<T> {
@@ -44,20 +45,24 @@ impl Stage {
     }
 
     /// Trains to the end of the schedule, from the last checkpoint if there is one.
-    pub fn train(
+    pub fn train<A: Array>(
         &self,
-        encoder: &mut Encoder,
+        encoder: &mut Encoder<A>,
         sentences: &[impl AsRef<[u32]> + Sync],
-        mut trainer: Trainer,
+        mut trainer: Trainer<A>,
         loss: impl Fn(usize, Outputs, Gradients) -> f32 + Sync,
     ) -> Result<()> {
         if let Some(stored) = self.load()? {
             (encoder.network, Arc::make_mut(&mut encoder.embeddings).words, trainer) = stored;
         }
         let (start, steps) = (Instant::now(), trainer.steps());
+        let mut stored = start;
         while trainer.steps_done() < steps {
-            let loss = trainer.train(encoder, sentences, steps.div_ceil(CHECKPOINTS_PER_RUN), &loss);
-            self.store((&encoder.network, &encoder.embeddings.words, &trainer))?;
+            let loss = trainer.train(encoder, sentences, steps.div_ceil(REPORTS_PER_RUN), &loss);
+            if stored.elapsed() >= BETWEEN_CHECKPOINTS || trainer.steps_done() == steps {
+                self.store((&encoder.network, &encoder.embeddings.words, &trainer))?;
+                stored = Instant::now();
+            }
             eprintln!(
                 "{}: step {} of {steps}, loss {loss:.3}, {:.0?}",
                 self.name,

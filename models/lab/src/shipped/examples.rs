@@ -10,9 +10,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
+use super::augment;
 use super::near_copies::NearCopies;
 use super::sets::{self, SCORED};
+use super::target::Target;
 use crate::data::{self, Row};
+
+/// One row of noise is made for this many labelled ones.
+const ROWS_PER_NOISE: usize = 100;
+
+pub struct Source {
+    pub text: String,
+    pub lang: String,
+    pub labels: Option<Target>,
+}
 
 pub struct Examples {
     pub labelled: Vec<Row>,
@@ -54,6 +65,26 @@ impl Examples {
             });
         }
         Ok(Self { labelled, unlabelled })
+    }
+
+    /// All the rows, and some noise.
+    pub fn into_sources(self, seed: u64) -> Result<Vec<Source>> {
+        let mut random = StdRng::seed_from_u64(seed);
+        let noise = |_| Source {
+            text: augment::noise(&mut random),
+            lang: String::new(),
+            labels: Some(Target::foreign()),
+        };
+        let mut sources: Vec<Source> = (0..self.labelled.len() / ROWS_PER_NOISE).map(noise).collect();
+        for row in self.labelled {
+            sources.push(Source { labels: Some(Target::of_row(&row)?), text: row.text, lang: row.lang });
+        }
+        sources.extend(self.unlabelled.into_iter().map(|row| Source {
+            text: row.text,
+            lang: row.lang,
+            labels: None,
+        }));
+        Ok(sources)
     }
 }
 

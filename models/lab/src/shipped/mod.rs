@@ -7,7 +7,9 @@ mod checkpoint;
 mod distil;
 mod examples;
 mod figures;
+mod finish;
 pub(crate) mod near_copies;
+mod options;
 mod quantise;
 mod robustness;
 mod score;
@@ -15,5 +17,5 @@ mod sets;
 mod target;
 mod vocabulary;
 
-pub use build::BuildModel;
+pub use options::BuildModel;
 pub use score::ScoreModel;

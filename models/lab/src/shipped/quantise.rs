@@ -39,6 +39,7 @@ pub fn model_file(student: &Encoder, vocabulary: &Vocabulary, calibration: Calib
             heads: first.query.outputs() / first.head_size,
             feed_forward: first.expand.outputs(),
             layers: network.layers.len(),
+            unpaired_layers: network.layers.iter().take_while(|layer| !layer.paired).count(),
             vocabulary: vocabulary.scores.len(),
             trie_bytes: vocabulary.trie.len(),
             epsilon: embeddings.norm.epsilon,
@@ -131,7 +132,7 @@ mod tests {
             weights: noise(inputs * outputs, 0.0),
             bias: noise(outputs, 0.0),
         };
-        let layers = [false, false, true].map(|pooled| Layer {
+        let layers = [(false, false), (true, false), (false, true)].map(|(paired, pooled)| Layer {
             query: linear(HIDDEN, 64),
             key_value: linear(HIDDEN, 128),
             attended: linear(64, HIDDEN),
@@ -140,6 +141,7 @@ mod tests {
             contract: linear(80, HIDDEN),
             output_norm: norm(),
             head_size: 32,
+            paired,
             pooled,
         });
         let embeddings = Embeddings {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
+use rayon::prelude::*;
 use reqlens_encoder::Embeddings;
 use reqlens_runtime::tokenizer::{END, START, Tokenizer, UNKNOWN, WINDOW, WORD_START};
 use rustc_hash::FxHashSet;
@@ -39,7 +40,7 @@ impl Vocabulary {
             if used.contains(&(token as u32)) || is_common_sign {
                 kept.push(piece.clone());
             } else if spelling(&piece.text).iter().all(|run| spellings.contains(run))
-                || is_one_ideograph(&piece.text)
+                || is_one_han(&piece.text)
             {
                 spare.push(piece.clone());
             }
@@ -63,9 +64,9 @@ impl Vocabulary {
     }
 
     /// The first window of each text.
-    pub fn tokenise(&self, texts: &[impl AsRef<str>]) -> Vec<Vec<u32>> {
+    pub fn tokenise(&self, texts: &[impl AsRef<str> + Sync]) -> Vec<Vec<u32>> {
         let tokenizer = self.tokenizer();
-        texts.iter().map(|text| tokenizer.windows(text.as_ref()).swap_remove(0)).collect()
+        texts.par_iter().map(|text| tokenizer.windows(text.as_ref()).swap_remove(0)).collect()
     }
 
     pub fn embeddings(&self, teacher: &Embeddings) -> Embeddings {
@@ -107,14 +108,14 @@ fn lower_case_pieces(tokenizer_file: &Path) -> Result<Vec<Piece>> {
 /// Runs of three letters, or single ideographs.
 fn spelling(piece: &str) -> Vec<Vec<char>> {
     let letters: Vec<char> = piece.chars().filter(|&letter| letter != WORD_START).collect();
-    let run = if letters.iter().copied().any(is_ideograph) { 1 } else { letters.len().clamp(1, 3) };
+    let run = if letters.iter().copied().any(is_han) { 1 } else { letters.len().clamp(1, 3) };
     letters.windows(run).map(<[char]>::to_vec).collect()
 }
 
-fn is_one_ideograph(piece: &str) -> bool {
-    piece.chars().count() == 1 && piece.chars().all(is_ideograph)
+fn is_one_han(piece: &str) -> bool {
+    piece.chars().count() == 1 && piece.chars().all(is_han)
 }
 
-fn is_ideograph(letter: char) -> bool {
+fn is_han(letter: char) -> bool {
     ('\u{4e00}'..='\u{9fff}').contains(&letter)
 }

@@ -55,6 +55,16 @@ pub fn mean_rows(rows: &[f32], width: usize, lengths: &[usize]) -> Vec<f32> {
     means
 }
 
+/// Halves the sentences' lengths, and gives the runs whose [`mean_rows`] do that. An odd last row stays alone.
+pub fn pair_up(lengths: &mut [usize]) -> Vec<usize> {
+    let mut runs = Vec::new();
+    for length in lengths {
+        runs.extend((0..*length).step_by(2).map(|row| (*length - row).min(2)));
+        *length = length.div_ceil(2);
+    }
+    runs
+}
+
 pub fn add_scaled(sum: &mut [f32], values: &[f32], scale: f32) {
     vectorised(
         #[inline(always)]
