@@ -29,9 +29,8 @@ fn an_open_document_lists_as_it_does_on_the_command_line() {
     client.open(&uri, SPEC);
     let listed = list(client.request("reqlens/requirements", json!({"uri": uri})));
     assert_eq!(column(&listed, "/line"), json!([5, 6, 10, 11, 12]));
-    assert_eq!(listed[4]["uncategorised"], true);
     let classified = project.json(&["classify"]);
-    for field in ["/line", "/id", "/text", "/kind", "/categories", "/subtype", "/uncategorised"] {
+    for field in ["/line", "/id", "/text", "/kind", "/categories", "/subtype"] {
         assert_eq!(column(&listed, field), column(&classified, field), "{field}");
     }
 }

@@ -12,8 +12,6 @@ export interface Requirement {
   kind: (typeof KINDS)[number]["name"];
   categories: string[];
   subtype: string | null;
-  /** Its category is there only because it must have one. */
-  uncategorised?: true;
   /** The document's name inside an archive. */
   entry?: string;
 }

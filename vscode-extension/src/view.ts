@@ -66,8 +66,7 @@ function groups(kind: string, requirements: Placed[]): Node[] {
     });
   return [
     ...by("symbol-method", ({ subtype }) => (subtype ? [subtype] : [])),
-    ...by("tag", ({ categories, uncategorised }) => (uncategorised ? [] : categories)),
-    ...by("question", ({ uncategorised }) => (uncategorised ? ["no category"] : [])),
+    ...by("tag", ({ categories }) => categories),
   ];
 }
 

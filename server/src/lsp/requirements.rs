@@ -15,8 +15,6 @@ pub struct Listed {
     text: String,
     #[serde(flatten)]
     effective: Class,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    uncategorised: bool,
 }
 
 pub fn of_document(snapshot: &Snapshot) -> Vec<Listed> {
@@ -26,7 +24,6 @@ pub fn of_document(snapshot: &Snapshot) -> Vec<Listed> {
         id: item.id().map(str::to_owned),
         text: item.text().to_owned(),
         effective: item.effective(),
-        uncategorised: item.lacks_category(),
     });
     listed.collect()
 }
