@@ -30,16 +30,17 @@ fn a_hint_shows_the_class_and_its_edit_accepts_it() {
 }
 
 #[test]
-fn a_category_that_nothing_supports_is_neither_shown_nor_written() {
+fn a_guessed_category_is_marked_and_is_the_one_that_every_door_gives() {
+    let row = Project::with(&[("spec.md", SPEC)]).json(&["classify"])[4].clone();
+    let category = row["categories"][0].as_str().unwrap();
     let mut client = opened(SPEC);
     let hint = client.hints(URI).remove(4);
-    assert_eq!(hint["label"], "NFR · ?");
-    let (actions, confirmed) =
-        (client.actions(URI, caret(11, 20)), SPEC.replace("favourites.", "favourites. [NFR]"));
-    assert_eq!(apply_edits(SPEC, &hint["textEdits"]), confirmed);
-    assert_eq!(apply_action(SPEC, &actions, "Keep it here"), confirmed);
-    let suggested = apply_action(SPEC, &actions, "Suggest tags for the whole file");
-    assert!(suggested.ends_with("favourites. [NFR?]\n"), "{suggested}");
+    assert_eq!(hint["label"], format!("NFR · {category}?"));
+    let tagged = |tag: &str| SPEC.replace("favourites.", &format!("favourites. [{tag}: {category}]"));
+    assert_eq!(apply_edits(SPEC, &hint["textEdits"]), tagged("NFR"));
+    let suggested =
+        apply_action(SPEC, &client.actions(URI, caret(11, 20)), "Suggest tags for the whole file");
+    assert_eq!(suggested.lines().last(), tagged("NFR?").lines().last());
     assert!(opened(&suggested).hints(URI).is_empty());
 }
 

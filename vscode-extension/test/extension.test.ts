@@ -93,7 +93,6 @@ step("the workspace's own server runs only once the workspace is trusted", async
 step("the view lists every folder's requirements, and a click goes there", async () => {
   await code.page.getByRole("tab", { name: "Requirements" }).click();
   await code.row(/^Non-functional6$/).waitFor();
-  await code.row(/^no category1$/).waitFor();
   await code.row(/^performance/).click();
   await code.row("NFR-2 The system shall respond").click();
   await code.page.locator(".statusbar-item", { hasText: "Ln 12, Col 1" }).waitFor();

@@ -103,12 +103,11 @@ impl Prediction {
     /// The best class of a given kind, such as the one that the author declared.
     pub fn class_as(&self, kind: Kind) -> Class {
         let at_least = usize::from(kind == Kind::NonFunctional);
-        let ranked = self.ranked_categories().into_iter().enumerate();
-        let chosen =
-            ranked.take_while(|(rank, (_, score))| *rank < at_least || *score >= Self::CATEGORY_THRESHOLD);
+        let ranked = self.ranked_categories();
+        let likely = ranked.partition_point(|(_, score)| *score >= Self::CATEGORY_THRESHOLD);
         Class {
             kind,
-            categories: chosen.map(|(_, (category, _))| category).collect(),
+            categories: ranked[..likely.max(at_least)].iter().map(|(category, _)| category.clone()).collect(),
             subtype: (kind == Kind::Functional).then(|| self.ranked_subtypes()[0].0),
         }
     }

@@ -8,8 +8,6 @@ use crate::document::{Declared, Requirement, Source, Tag};
 const NONE_FROM: f32 = 0.5;
 /// A main category that scores less is a guess.
 const SURE_CATEGORY_FROM: f32 = 0.4;
-/// One that scores less still, in a sentence that reads as functional, says nothing at all.
-const ANY_CATEGORY_FROM: f32 = 0.1;
 
 #[derive(Clone)]
 pub struct Classified<'a> {
@@ -37,7 +35,7 @@ impl<'a> Classified<'a> {
 
     /// Whether it has a confirmed tag, or a suggested one that is still up to date.
     pub fn is_said_by_tag(&self) -> bool {
-        let is_current = |tag: &Tag| self.requirement.unknown_tag.is_none() && *tag.class == self.tag_class();
+        let is_current = |tag: &Tag| self.requirement.unknown_tag.is_none() && *tag.class == self.effective();
         self.requirement.tag.as_ref().is_some_and(|tag| tag.confirmed || is_current(tag))
     }
 
@@ -58,25 +56,7 @@ impl<'a> Classified<'a> {
                 class.categories.clone_from(&stated.categories);
             }
         }
-        // The list was cut from a ranking of all categories, and a job may keep a million classes.
-        class.categories.shrink_to_fit();
         class
-    }
-
-    /// The effective class as a tag gives it. A baseless category is left open, so that nobody confirms it.
-    pub fn tag_class(&self) -> Class {
-        if self.lacks_category() { Class::of_kind(self.kind()) } else { self.effective() }
-    }
-
-    /// Whether its effective category is there only because an NFR must have one.
-    pub fn lacks_category(&self) -> bool {
-        self.prediction.kind == Kind::Functional && self.guesses_category_below(ANY_CATEGORY_FROM)
-    }
-
-    fn guesses_category_below(&self, limit: f32) -> bool {
-        self.kind() == Kind::NonFunctional
-            && !self.has_stated_categories()
-            && self.prediction.category_scores().all(|(_, score)| score < limit)
     }
 
     pub fn kind(&self) -> Kind {
@@ -90,19 +70,17 @@ impl<'a> Classified<'a> {
 
     /// The effective class as hints and listings show it: `NFR · security`, with `?` after it when unsure.
     pub fn label(&self) -> String {
-        let doubt = match (self.lacks_category(), self.is_unsure()) {
-            (true, _) => " · ?",
-            (false, true) => "?",
-            (false, false) => "",
-        };
-        format!("{}{doubt}", self.tag_class())
+        format!("{}{}", self.effective(), if self.is_unsure() { "?" } else { "" })
     }
 
     /// Whether the effective class rests on something that the model only guesses.
     pub fn is_unsure(&self) -> bool {
         let stated = self.stated();
         let guessed_kind = stated == [None, None] && self.prediction.confidence < Prediction::UNSURE_BELOW;
-        guessed_kind || self.guesses_category_below(SURE_CATEGORY_FROM)
+        let guessed_category = self.kind() == Kind::NonFunctional
+            && !self.has_stated_categories()
+            && self.prediction.category_scores().all(|(_, score)| score < SURE_CATEGORY_FROM);
+        guessed_kind || guessed_category
     }
 
     pub fn has_stated_categories(&self) -> bool {

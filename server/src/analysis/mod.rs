@@ -15,6 +15,6 @@ use crate::document::Retag;
 /// What bulk tagging changes: it suggests each effective class, and leaves alone all that a person confirmed.
 pub fn suggestions<'a>(items: &[Classified<'a>]) -> Vec<Retag<'a>> {
     let open = items.iter().filter(|item| !item.is_said_by_tag());
-    open.map(|item| Retag { requirement: item.requirement, class: Some(item.tag_class()), confirmed: false })
+    open.map(|item| Retag { requirement: item.requirement, class: Some(item.effective()), confirmed: false })
         .collect()
 }

@@ -73,8 +73,6 @@ struct JsonRow<'a> {
     text: &'a str,
     #[serde(flatten)]
     effective: Class,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    uncategorised: bool,
     predicted: JsonPrediction<'a>,
     declared: Option<JsonDeclared>,
     tag: Option<JsonTag<'a>>,
@@ -115,7 +113,6 @@ impl<'a> From<Row<'a>> for JsonRow<'a> {
             id: item.id(),
             text: item.text(),
             effective: item.effective(),
-            uncategorised: item.lacks_category(),
             predicted: JsonPrediction {
                 kind,
                 confidence: rounded(scores.confidence),

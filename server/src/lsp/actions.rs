@@ -77,7 +77,7 @@ fn for_one(editable: &Editable, item: &Classified) -> Vec<CodeAction> {
         )
     };
     let verb = if tag.is_some() { "Change the tag to" } else { "Tag as" };
-    let effective = item.tag_class();
+    let effective = item.effective();
     let suggested = tag.filter(|tag| !tag.confirmed).map(|tag| Class::clone(&tag.class));
     let confirm =
         |class: Class| retag(format!("Confirm the tag {class}"), CodeActionKind::QUICKFIX, Some(class));

@@ -43,7 +43,7 @@ pub fn silence(
 
 fn refilings(editable: &Editable, item: &Classified) -> Vec<Fix> {
     let reading = &editable.snapshot.reading;
-    let confirmed = Retag { requirement: item.requirement, class: Some(item.tag_class()), confirmed: true };
+    let confirmed = Retag { requirement: item.requirement, class: Some(item.effective()), confirmed: true };
     let keep = (format!("Keep it here, confirmed as {}", item.kind().name()), editable.retag(&[confirmed]));
     let (format, requirements) = (editable.memory.format, reading.document.all());
     let moved = relocation(editable.source(), format, requirements, item, &reading.options);

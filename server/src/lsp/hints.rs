@@ -36,7 +36,7 @@ fn bare(snapshot: &Snapshot, item: &Classified) -> InlayHint {
 }
 
 fn whole(editable: &Editable, item: &Classified) -> InlayHint {
-    let accept = Retag { requirement: item.requirement, class: Some(item.tag_class()), confirmed: true };
+    let accept = Retag { requirement: item.requirement, class: Some(item.effective()), confirmed: true };
     let edits = editable.snapshot.text_edits(editable.retag(&[accept]));
     let declared = item.declared().map(|declared| {
         format!("Declared {} by its {}. ", declared.class.kind.name(), declared.source.name())

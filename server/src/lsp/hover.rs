@@ -18,7 +18,7 @@ pub fn at(snapshot: &Snapshot, position: Position) -> Option<Hover> {
     let id = item.id().map(|id| format!("{}: ", escaped(id))).unwrap_or_default();
     let parts = [
         format!("{id}**{}**", item.label()),
-        meanings(&item.tag_class(), &snapshot.reading.settings),
+        meanings(&item.effective(), &snapshot.reading.settings),
         facts(&item, &words),
     ];
     let explanations = snapshot.findings_on(std::slice::from_ref(&item)).into_iter().map(|(_, finding)| {

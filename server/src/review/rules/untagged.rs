@@ -17,7 +17,7 @@ fn check(review: &Review) -> Vec<Finding> {
         RULE.finding(
             index,
             item.requirement.span.clone(),
-            format!("No tag; its class would be {}", item.tag_class()),
+            format!("No tag; its class would be {}", item.effective()),
         )
     });
     findings.collect()
