@@ -135,3 +135,11 @@ fn the_gpu_computes_what_the_processor_does() {
         }
     }
 }
+
+#[test]
+fn a_words_neighbour_is_the_one_that_points_its_way() {
+    let mut embeddings = Arc::unwrap_or_clone(tiny(false).embeddings);
+    let nearly_the_third: Vec<f32> = embeddings.word(2).iter().map(|value| value * 1.2 + 0.01).collect();
+    embeddings.words[5 * HIDDEN..].copy_from_slice(&nearly_the_third);
+    assert_eq!(embeddings.neighbours(&[5, 2], 1), [[2], [5]]);
+}
