@@ -14,7 +14,8 @@ Third-party notices for reqlens. `python3 scripts/notices.py` writes this file.
 The weights and the vocabulary derive from paraphrase-multilingual-MiniLM-L12-v2, published by
 the Sentence Transformers project under the Apache License 2.0 (see LICENSE-APACHE):
 https://huggingface.co/sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-They were changed: reduced in size, trained further and quantised to 8 bits.
+They were changed: reduced in size, trained further and quantised to 8 bits. In training they learned
+from the outputs of XLM-RoBERTa large (MIT licence), none of whose weights are included.
 models/README.md in the source credits the training data.
 """
 LICENCE_FILE = re.compile(r"licen[cs]e|copyright|notice", re.IGNORECASE)
