@@ -33,6 +33,8 @@ lists! {
         When = "when",
         /// A word that carries a sentence on.
         Conjunction = "conjunction",
+        /// Right after an id, it shows that the sentence is about that requirement.
+        Remark = "remark",
         /// By itself, it says that there is nothing to say.
         Placeholder = "placeholder",
         /// It says the same even with a reason after it.

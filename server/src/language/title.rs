@@ -36,6 +36,8 @@ lists! {
         Target = "target field",
         /// A part of a quality scenario: the stimulus, the response or its measure.
         ScenarioPart = "scenario part",
+        /// A scale or a level of Planguage. It is a field only beside a description.
+        Level = "level field",
         /// A section that is typical of a product brief.
         Brief = "brief",
         /// Any other field of a requirement.

@@ -10,6 +10,7 @@ use super::node::Identity;
 use super::{File, Finder};
 use crate::document::markdown::parse::WrittenId;
 use crate::document::{Page, Requirement, Span};
+use crate::language::Term;
 
 /// What the search of a page depends on, beside the page itself and the ledger.
 #[derive(Clone, PartialEq)]
@@ -33,7 +34,7 @@ pub struct Found {
     pub tags: usize,
     /// Some tag can be nothing else. `[FR]` by itself may mark a translation.
     pub is_tagged: bool,
-    /// The sections under a heading that names a kind, in order.
+    /// The sections under a heading for a kind or for business rules, in order.
     under_kind: Vec<Span>,
 }
 
@@ -92,7 +93,8 @@ fn sections_under_kind(Layout { nodes, sections, .. }: &Layout) -> Vec<Span> {
     for section in sections {
         let Some(heading) = section.heading_in(nodes) else { continue };
         if section.depth <= kind_depth {
-            kind_depth = if names_a_kind(heading) { section.depth } else { usize::MAX };
+            let files = names_a_kind(heading) || heading.passage.name.title.is(Term::Rule);
+            kind_depth = if files { section.depth } else { usize::MAX };
         }
         if kind_depth < usize::MAX {
             spans.push(heading.origin()..nodes[section.body.end - 1].block.span.end);

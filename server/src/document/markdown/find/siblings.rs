@@ -78,6 +78,12 @@ pub fn field(passage: &Passage) -> Option<Field> {
     }
 }
 
+/// The scope with the class that a `Type:` among the fields gives.
+fn typed<'a>(mut fields: impl Iterator<Item = &'a Node<'a>>, scope: Scope<'a>) -> Scope<'a> {
+    let kind = fields.find(|field| field.passage.announces_only(Term::Type));
+    Scope { column: kind.map_or(scope.column, |kind| Given::by(&kind.passage.name)), ..scope }
+}
+
 impl<'a> Finder<'a> {
     pub(super) fn siblings(&mut self, range: Range<usize>, mut scope: Scope<'a>, has_subsections: bool) {
         let nodes = self.nodes;
@@ -96,7 +102,9 @@ impl<'a> Finder<'a> {
             }
             let (passage, nested) = (node.passage, index + 1..node.end.min(range.end));
             let is_bare = passage.label.is_none() && field(passage).is_some();
-            let role = field(passage).or(announced.filter(|_| passage.id.is_none() && !node.is_item()));
+            let level = (company.described && passage.announces_only(Term::Level)).then_some(Field::Other);
+            let role =
+                field(passage).or(level).or(announced.filter(|_| passage.id.is_none() && !node.is_item()));
             announced = role.filter(|_| is_bare && nested.is_empty());
             // Outside a card, key words make even a note normative.
             let is_normative = passage.body.cues.key_words > 0 && node.depth == 0 && scope.card.is_none();
@@ -104,9 +112,10 @@ impl<'a> Finder<'a> {
             match role.filter(|role| *role != Field::Other || !is_normative) {
                 _ if passage.body.is_empty() && passage.id.is_some() => {
                     let own = self.bare_id(node, scope);
+                    let is_boxed = node.depth > 0 && !nested.is_empty();
                     self.siblings(nested, own, false);
                     // An id alone in a list is a cross-reference, and says nothing of the items after it.
-                    if !node.is_item() || passage.label.is_some() {
+                    if !node.is_item() && !is_boxed || passage.label.is_some() {
                         scope = own;
                     }
                 }
@@ -114,6 +123,19 @@ impl<'a> Finder<'a> {
                 Some(Field::Description) if is_bare => self.siblings(nested, scope, false),
                 Some(Field::Description) => self.description(index, range.clone(), scope),
                 Some(role) => self.other_field(node, role, nested, scope, company),
+                None if self.found.awaits_statement(&scope) && passage.id.is_none() => {
+                    self.passage(
+                        node,
+                        nested,
+                        typed(self.fields_around(index, range.clone()), scope),
+                        company,
+                    );
+                }
+                None if passage.has_requirement_id() => {
+                    let fields =
+                        outermost(nodes, nested.clone()).take(MOST_FIELDS).map(|field| &nodes[field]);
+                    self.passage(node, nested, typed(fields, scope), company);
+                }
                 None => self.passage(node, nested, scope, company),
             }
             index = node.end.max(story.end);
@@ -156,17 +178,22 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn description(&mut self, index: usize, siblings: Range<usize>, mut scope: Scope<'a>) {
-        let nodes = self.nodes;
-        let node = &nodes[index];
+    /// What stands before and after a node, as far as the next id.
+    fn fields_around(
+        &self,
+        index: usize,
+        siblings: Range<usize>,
+    ) -> impl Iterator<Item = &'a Node<'a>> + use<'a> {
         let near =
             index.saturating_sub(MOST_FIELDS).max(siblings.start)..siblings.end.min(index + MOST_FIELDS);
-        let is_id = |other: &&Node| other.passage.id.is_some();
-        let before = nodes[near.start..index].iter().rev().take_while(|other| !is_id(other));
-        let mut fields = before.chain(nodes[index..near.end].iter().take_while(|other| !is_id(other)));
-        if let Some(kind) = fields.find(|other| other.passage.announces_only(Term::Type)) {
-            scope.column = Given::by(&kind.passage.name);
-        }
+        let lacks_id = |other: &&Node| other.passage.id.is_none();
+        let before = self.nodes[near.start..index].iter().rev().take_while(lacks_id);
+        before.chain(self.nodes[index..near.end].iter().take_while(lacks_id))
+    }
+
+    fn description(&mut self, index: usize, siblings: Range<usize>, scope: Scope<'a>) {
+        let node = &self.nodes[index];
+        let scope = typed(self.fields_around(index, siblings.clone()), scope);
         let verdict = self.described(&node.passage.body, &scope);
         self.statement(node, &node.passage.body, index + 1..node.end.min(siblings.end), scope, verdict);
     }

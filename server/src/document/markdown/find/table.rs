@@ -124,6 +124,7 @@ impl<'a> Finder<'a> {
             _ if body.cues.is_story() => Some(true),
             (Zone::Background, Some(IdPrefix::Requirement)) => (demands || columns.requires).then_some(true),
             (Zone::Background | Zone::Criteria, _) => (demands && columns.requires).then_some(true),
+            (Zone::Neutral, Some(IdPrefix::Supporting)) if !columns.describes => None,
             (_, Some(IdPrefix::Requirement)) => Some(demands || columns.describes),
             _ if columns.requires && columns.describes || demands && body.cues.specifies() => Some(true),
             _ if self.found.is_stated(scope) => None,

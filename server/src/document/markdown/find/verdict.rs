@@ -17,6 +17,13 @@ fn is_meta(cues: Cues) -> bool {
     cues.has(Cue::Meta) && !(1..=2).contains(&cues.key_words)
 }
 
+/// A test or its first step. Under a heading for a class, `Given a date, list the ferries` is neither.
+fn is_scenario(text: &Statement, scope: &Scope) -> bool {
+    let is_filed = scope.zone == Zone::Requirements && scope.heading.class.is_some() && !scope.details;
+    let is_complete = || text.text.plain.contains(", ") && !text.cues.has(Cue::When);
+    text.cues.opens_with(Cue::Given) && !text.cues.has(Cue::Shall) && !(is_filed && is_complete())
+}
+
 /// `TBD` holds the place of a requirement if it has the id of one, or is an entry in a list of them.
 pub(super) fn pending(text: &Statement, prefix: Option<IdPrefix>, is_entry: bool, scope: &Scope) -> Verdict {
     let is_listed = is_entry && scope.zone == Zone::Requirements && !scope.details;
@@ -59,7 +66,7 @@ impl Finder<'_> {
             (_, Some(IdPrefix::Of(_) | IdPrefix::Requirement)) => Some(true),
             _ if cues.key_words > 0 && !is_meta(cues) && cues.words > 3 => Some(true),
             _ if cues.is_story() || cues.opens_with(Cue::StoryWish) && !is_aside => Some(true),
-            _ if cues.opens_with(Cue::Given) && !cues.has(Cue::Shall) => None,
+            _ if is_scenario(text, scope) => None,
             _ if is_step
                 && !(cues.has(Cue::Shall) || scope.zone == Zone::Requirements && cues.specifies()) =>
             {
@@ -74,6 +81,7 @@ impl Finder<'_> {
                     .then_some(cues.has(Cue::Shall))
             }
             (Zone::Requirements, Some(IdPrefix::Unknown)) => Some(true),
+            (Zone::Neutral, Some(IdPrefix::Supporting)) if !cues.has(Cue::Shall) => None,
             _ if cues.specifies() => Some(true),
 
             _ if is_aside => {

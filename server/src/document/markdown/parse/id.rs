@@ -8,7 +8,7 @@ use reqlens_runtime::{Class, Kind};
 use rustc_hash::FxBuildHasher;
 
 use crate::document::Span;
-use crate::language::{IdPrefix, Title, is_ideograph};
+use crate::language::{Cue, Cues, IdPrefix, Title, is_ideograph};
 
 const LONGEST_ID: usize = 80;
 /// What may stand between an id or a label and its text.
@@ -74,7 +74,9 @@ pub fn leading_id(text: &str, emphasis: usize) -> Option<Found> {
     let start = text.len() - inner.len();
     let length = trace_id(inner).or_else(|| lettered_id(inner))?;
     let name = &inner[..length];
-    let after = inner[length..].strip_prefix([']', ')', '/', '】', '}']).unwrap_or(&inner[length..]);
+    // The slash closes `/F10/`, and joins `FR-1/FR-2`.
+    let closes = |mark| matches!(mark, ']' | ')' | '】' | '}') || mark == '/' && text.starts_with('/');
+    let after = inner[length..].strip_prefix(closes).unwrap_or(&inner[length..]);
     let end = text.len() - after.len();
     let next = after.trim_start();
     let punctuated = start > 0 || emphasis == end || next.starts_with(SEPARATORS);
@@ -84,7 +86,7 @@ pub fn leading_id(text: &str, emphasis: usize) -> Option<Found> {
     let letters = &name[..name.find(|letter: char| letter.is_ascii_digit()).unwrap_or(length)];
     let is_id = match IdPrefix::of(letters) {
         _ if name.contains('~') => true,
-        _ if after.starts_with([',', '\'', '’', '/']) => false,
+        _ if after.starts_with([',', '\'', '’', '/']) || !set_off && is_remark(next) => false,
         // `F1 score` has none.
         IdPrefix::Of(_) | IdPrefix::Requirement => {
             letters.len() > 1
@@ -101,6 +103,12 @@ pub fn leading_id(text: &str, emphasis: usize) -> Option<Found> {
         IdPrefix::NoId => set_off && letters.len() == 2 && name[1..].starts_with("-0"),
     };
     is_id.then_some(Found { name: start..start + length, end, set_off })
+}
+
+/// What follows the id in `FR-3 is too vague` and in `FR-7 and FR-8 overlap`.
+fn is_remark(text: &str) -> bool {
+    let cues = Cues::of(text);
+    (cues.opens_with(Cue::Remark) || cues.opens_with(Cue::Conjunction)) && !cues.has(Cue::Shall)
 }
 
 /// OpenFastTrace's `req~night-tariff~1`.

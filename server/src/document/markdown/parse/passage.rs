@@ -96,6 +96,10 @@ impl Passage {
         let is_code = !words.is_empty() && inline.code.first() == Some(&words);
         let (elsewhere, in_page) = inline.linked;
         let fills = |linked: usize| linked > 0 && linked * 10 >= (plain.len() - (lead.end - line.start)) * 7;
+        // A template explains its terms so: `[Functional requirements](…): what the system does`.
+        let links_kind =
+            |(label, title): &(Range<usize>, Title)| title.names_a_kind() && elsewhere == label.len();
+        let explains_kind = id.is_none() && lead.label.as_ref().is_some_and(links_kind);
         Self {
             number: lead.number.map(|number| plain[number].into()),
             id,
@@ -106,6 +110,7 @@ impl Passage {
             bold: is_bold(inline, line.clone()),
             flush: inline.line_at(line.start).is_some_and(|line| line.flush),
             is_reference: fills(in_page)
+                || explains_kind
                 || grammar == Grammar::Paragraph && is_code
                 || fills(elsewhere) && !body.demands(),
             body,

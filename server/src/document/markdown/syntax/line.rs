@@ -138,6 +138,30 @@ pub fn fence(text: &str) -> Option<&str> {
     (run.len() >= 3 && !(mark == b'`' && info.contains('`'))).then_some(run)
 }
 
+/// Where the title of MkDocs' `!!! note "Title"` is, or else its type.
+pub fn admonition(text: &str) -> Option<Span> {
+    let text = text.trim_end();
+    let kind = ["!!! ", "??? ", "???+ "].into_iter().find_map(|mark| text.strip_prefix(mark))?;
+    match kind.strip_suffix('"').and_then(|open| open.split_once('"')) {
+        Some((_, title)) => Some(text.len() - 1 - title.len()..text.len() - 1),
+        None => {
+            kind.bytes().all(|byte| byte.is_ascii_alphabetic()).then(|| text.len() - kind.len()..text.len())
+        }
+    }
+}
+
+/// Where the title of `:::note[Title]` or `::: note Title` is. It is empty in the `:::` that closes them.
+pub fn container(text: &str) -> Option<Span> {
+    let text = text.trim_end();
+    let kind = text.strip_prefix(":::")?.trim_start_matches([':', ' ']);
+    let after_attributes = kind.strip_prefix('{').and_then(|inner| Some(inner.split_once('}')?.1));
+    let rest = after_attributes.unwrap_or(kind.trim_start_matches(|letter| !matches!(letter, ' ' | '[')));
+    Some(match rest.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')) {
+        Some(title) => text.len() - 1 - title.len()..text.len() - 1,
+        None => text.len() - rest.trim_start().len()..text.len(),
+    })
+}
+
 /// A thematic break, or the line under a heading.
 pub fn is_rule(text: &str) -> bool {
     let Some(&mark @ (b'-' | b'=' | b'*' | b'_')) = text.as_bytes().first() else { return false };

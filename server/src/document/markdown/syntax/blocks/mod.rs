@@ -1,5 +1,6 @@
 //! The blocks of a source. After an edit the scan resumes before it, and stops where it is in step with the last.
 
+mod callout;
 mod html;
 mod scanner;
 

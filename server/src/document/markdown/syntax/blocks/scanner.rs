@@ -168,7 +168,9 @@ impl<'a> Scanner<'a> {
                 &margin,
                 Open::Table,
             );
-        } else if !(text.starts_with('<') && self.html(span.clone(), &margin)) {
+        } else if !(text.starts_with('<') && self.html(span.clone(), &margin)
+            || self.callout(span.clone(), &margin))
+        {
             self.text(span, &margin);
         }
         Ok(())
@@ -202,7 +204,7 @@ impl<'a> Scanner<'a> {
         });
     }
 
-    fn leave_items(&mut self, indent: usize) {
+    pub fn leave_items(&mut self, indent: usize) {
         while self.items.pop_if(|item| indent < item.indent + 2).is_some() {}
     }
 
@@ -260,13 +262,15 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn item(&mut self, mut marker: line::Marker, mut span: Span, margin: &Margin) -> Result<(), Unreadable> {
+    pub fn open_item(&mut self, indent: usize, ordered: bool) {
         // Bullets under a numbered item belong to it, even where the author has not indented them.
-        let holds = |item: &OpenItem| {
-            margin.indent >= item.indent + if item.ordered && !marker.ordered { 0 } else { 2 }
-        };
+        let holds = |item: &OpenItem| indent >= item.indent + if item.ordered && !ordered { 0 } else { 2 };
         while self.items.pop_if(|item| !holds(item)).is_some() {}
-        self.items.push(OpenItem { indent: margin.indent, ordered: marker.ordered });
+        self.items.push(OpenItem { indent, ordered });
+    }
+
+    fn item(&mut self, mut marker: line::Marker, mut span: Span, margin: &Margin) -> Result<(), Unreadable> {
+        self.open_item(margin.indent, marker.ordered);
         span.start += marker.length;
         let mut markers = self.items.len();
         while let Some(inner) = line::list_marker(&self.source[span.clone()]) {
