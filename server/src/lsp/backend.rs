@@ -18,7 +18,7 @@ use super::project_view::ProjectView;
 use super::reviews::Cause;
 use super::workspace::Workspace;
 use super::{
-    actions, commands, completion, exit_after, hints, hover, navigation, rename, requirements,
+    actions, commands, completion, diagnostics, exit_after, hints, hover, navigation, rename, requirements,
     settings_buffer, symbols, watching,
 };
 use crate::document::Format;
@@ -40,10 +40,9 @@ impl Backend {
         locked(&self.settings_buffers).get(uri).cloned()
     }
 
-    async fn keep_settings_buffer(&self, uri: Uri, version: i32, lines: Lines) {
-        let diagnostics = settings_buffer::diagnostics(&lines);
-        locked(&self.settings_buffers).insert(uri.clone(), lines);
-        self.workspace.client.publish_diagnostics(uri, diagnostics, Some(version)).await;
+    fn keep_settings_buffer(&self, uri: Uri, version: i32, lines: Lines) {
+        diagnostics::send(&uri, Some(version), &settings_buffer::diagnostics(&lines), || true);
+        locked(&self.settings_buffers).insert(uri, lines);
     }
 
     pub async fn requirements(
@@ -91,7 +90,7 @@ impl LanguageServer for Backend {
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let (item, unit) = (params.text_document, self.workspace.abilities().unit);
         if file_path(&item.uri).is_some_and(|path| path.ends_with(settings::FILE_NAME)) {
-            return self.keep_settings_buffer(item.uri, item.version, Lines::new(&item.text, unit)).await;
+            return self.keep_settings_buffer(item.uri, item.version, Lines::new(&item.text, unit));
         }
         let Some(open) = OpenDocument::new(item, unit) else { return };
         if let Some(mut replaced) = self.workspace.documents().insert(open.uri.clone(), open.clone()) {
@@ -104,7 +103,7 @@ impl LanguageServer for Backend {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
         if let Some(mut lines) = self.settings_buffer(&uri) {
             apply_changes(&mut lines, params.content_changes);
-            self.keep_settings_buffer(uri, version, lines).await;
+            self.keep_settings_buffer(uri, version, lines);
         } else if let Some(open) = self.workspace.documents().get_mut(&uri) {
             open.change(version, params.content_changes);
             self.workspace.review(open.clone(), Cause::Edited);
@@ -125,7 +124,7 @@ impl LanguageServer for Backend {
             closed.supersede();
             self.workspace.review_disk();
         }
-        self.workspace.client.publish_diagnostics(uri, Vec::new(), None).await;
+        diagnostics::send(&uri, None, &[], || true);
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {

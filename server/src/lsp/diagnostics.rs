@@ -1,7 +1,10 @@
+use serde::Serialize;
+use tower_lsp_server::ls_types::notification::{Notification, PublishDiagnostics};
 use tower_lsp_server::ls_types::{
-    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Range,
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Range, Uri,
 };
 
+use super::frames::write_frame_if;
 use super::locks::locked;
 use super::project_view::location_on_disk;
 use super::snapshot::Snapshot;
@@ -26,9 +29,36 @@ pub fn all(snapshot: &Snapshot, project: &Project, baseline: Option<&Baseline>) 
         items.extend(snapshot.reading.predictions.classify(step));
     }
     let findings = snapshot.review(&items, project, baseline);
-    let diagnostics = findings.iter().map(|(_, finding)| of_finding(snapshot, finding)).collect();
+    let if_wanted =
+        |(_, finding): &(_, Finding)| (!snapshot.open.is_stale()).then(|| of_finding(snapshot, finding));
+    let diagnostics = findings.iter().map(if_wanted).collect::<Option<_>>()?;
     *locked(&snapshot.reading.findings) = Some(findings);
     Some(diagnostics)
+}
+
+/// Sends them from this thread, and returns whether they were still wanted by then. The library would encode
+/// them, megabytes for a large file, on the thread that takes in the keystrokes.
+pub fn send(
+    uri: &Uri,
+    version: Option<i32>,
+    diagnostics: &[Diagnostic],
+    is_wanted: impl FnOnce() -> bool,
+) -> bool {
+    #[derive(Serialize)]
+    struct Message<'a> {
+        jsonrpc: &'a str,
+        method: &'a str,
+        params: Params<'a>,
+    }
+    #[derive(Serialize)]
+    struct Params<'a> {
+        uri: &'a Uri,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        version: Option<i32>,
+        diagnostics: &'a [Diagnostic],
+    }
+    let params = Params { uri, version, diagnostics };
+    write_frame_if(&Message { jsonrpc: "2.0", method: PublishDiagnostics::METHOD, params }, is_wanted)
 }
 
 pub fn of_finding(snapshot: &Snapshot, finding: &Finding) -> Diagnostic {

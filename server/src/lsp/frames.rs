@@ -29,10 +29,19 @@ pub fn read_frame(input: &mut impl BufRead) -> Option<Frame> {
     (input.take(length?).read_to_end(&mut body).ok()? as u64 == length?).then_some(Frame { body, is_utf8 })
 }
 
-/// If the client has gone, the input ends too.
 pub fn write_frame(message: &impl Serialize) {
+    write_frame_if(message, || true);
+}
+
+/// `is_wanted` is asked when no other frame can come between its answer and this one, and that answer is returned.
+pub fn write_frame_if(message: &impl Serialize, is_wanted: impl FnOnce() -> bool) -> bool {
     let body = serde_json::to_vec(message).expect("a message is JSON");
     let frame = [format!("Content-Length: {}\r\n\r\n", body.len()).into_bytes(), body].concat();
     let mut output = std::io::stdout().lock();
-    let _ = output.write_all(&frame).and_then(|()| output.flush());
+    let is_wanted = is_wanted();
+    if is_wanted {
+        // If the client has gone, the input ends too.
+        let _ = output.write_all(&frame).and_then(|()| output.flush());
+    }
+    is_wanted
 }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod backend;
+mod background;
 mod capabilities;
 mod commands;
 mod completion;

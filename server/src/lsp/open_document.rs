@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use ropey::Rope;
 use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
 
+use super::background::in_background;
 use super::flat_text::FlatText;
 use super::reviews::Published;
 use super::snapshot::position;
@@ -141,7 +142,7 @@ impl Memory {
         });
         // Freeing what a review has built takes time for each requirement.
         let last = self.last.replace(Arc::clone(&reading));
-        tokio::task::spawn_blocking(move || drop(last));
+        in_background(move || drop(last));
         reading
     }
 

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::task::JoinHandle;
 use tower_lsp_server::ls_types::{Diagnostic, Uri};
 
+use super::background::in_background;
 use super::diagnostics;
 use super::index::Shelf;
 use super::open_document::OpenDocument;
@@ -70,7 +71,7 @@ impl Workspace {
     /// Brings what is known of the disk up to date, and then the diagnostics that rest on it.
     pub fn scan(self: &Arc<Self>, shelf: &Arc<Shelf>) -> JoinHandle<()> {
         let (workspace, shelf, asked) = (Arc::clone(self), Arc::clone(shelf), Instant::now());
-        spawn_blocking(move || {
+        in_background(move || {
             if shelf.scan(asked, &workspace.settings, workspace.abilities().unit) {
                 workspace.review_others(None);
             }
@@ -98,7 +99,7 @@ impl Workspace {
     /// Returns whether the other documents may be affected.
     async fn publish(self: &Arc<Self>, open: &OpenDocument, cause: Cause) -> Option<bool> {
         // One review at a time, so that an older view of the project is never published last.
-        let mut published = open.published.lock().await;
+        let mut published = Arc::clone(&open.published).lock_owned().await;
         if open.is_stale() {
             return None;
         }
@@ -114,18 +115,20 @@ impl Workspace {
             around = Some((self.open_on(&shelf).await, shelf));
         }
         let workspace = Arc::clone(self);
-        let work = spawn_blocking(move || {
+        let work = in_background(move || {
+            let open = &snapshot.open;
             let project = around.map(|(open, shelf)| shelf.project_for(snapshot.indexed(), &open));
-            let baseline = has_requirements.then(|| workspace.baseline_for(&snapshot.open)).flatten();
-            diagnostics::all(&snapshot, &project.unwrap_or_default(), baseline.as_ref())
+            let baseline = has_requirements.then(|| workspace.baseline_for(open)).flatten();
+            let diagnostics = diagnostics::all(&snapshot, &project.unwrap_or_default(), baseline.as_ref())?;
+            let is_own_change = matches!(cause, Cause::Opened | Cause::Edited);
+            if is_own_change || diagnostics != published.diagnostics {
+                diagnostics::send(&open.uri, Some(open.version), &diagnostics, || !open.is_stale())
+                    .then_some(())?;
+                published.diagnostics = diagnostics;
+            }
+            Some(is_own_change && published.had_requirements)
         });
-        let diagnostics = work.await.ok()?.filter(|_| !open.is_stale())?;
-        let is_own_change = matches!(cause, Cause::Opened | Cause::Edited);
-        if is_own_change || diagnostics != published.diagnostics {
-            published.diagnostics.clone_from(&diagnostics);
-            self.client.publish_diagnostics(open.uri.clone(), diagnostics, Some(open.version)).await;
-        }
-        Some(is_own_change && published.had_requirements)
+        work.await.ok()?
     }
 
     fn baseline_for(&self, open: &OpenDocument) -> Option<Baseline> {

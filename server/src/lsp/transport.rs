@@ -31,6 +31,8 @@ pub fn serve() -> anyhow::Result<u8> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let phase = runtime.block_on(dispatch(messages));
     runtime.shutdown_background();
+    // The process must not end in the middle of a review's frame.
+    std::mem::forget(std::io::stdout().lock());
     Ok(u8::from(phase != Phase::ShutDown))
 }
 
