@@ -1,9 +1,12 @@
 """The language server as an editor drives it: start, keystrokes, memory and idling. Needs Linux."""
 
 import json
+import queue
+import random
 import re
 import statistics
 import subprocess
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -16,12 +19,14 @@ SIZES = (200, 2000, 20000, 100000)
 SCREEN_LINES = 50
 KEYSTROKES = 300
 LONG_RUN = 10000
-FORMATS = {
-    "Markdown": ("spec.md", documents.markdown),
-    "Markdown, one list": ("spec.md", documents.one_list),
-    "Markdown, one table": ("spec.md", documents.one_table),
-    "ReqIF": ("spec.reqif", documents.reqif),
-}
+FORMATS = {"Markdown": ("spec.md", documents.markdown), "ReqIF": ("spec.reqif", documents.reqif)}
+# Layouts without a heading, tried at the largest size alone.
+LAYOUTS = {"one list": documents.one_list, "one table": documents.one_table}
+# Typing with pauses: bursts of keystrokes, and the seconds between two keystrokes of a burst.
+PAUSED_SIZES = (20000, 100000)
+BURSTS, BURST = 8, 5
+GAP = (0.08, 0.6)
+PERCENTILE = "an edit until fresh hints, 95th percentile"
 
 
 class Editor:
@@ -35,20 +40,30 @@ class Editor:
         self.column = lines[self.line].index(" shall ") + len(" shall ")
         self.uri, self.version, self.length_typed = file.as_uri(), 1, 0
         self.line_text, self.has_copy = lines[self.line], False
-        self.reviewed = False
+        self.answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self.reviewed = threading.Event()
         start = time.perf_counter()
         self.server = subprocess.Popen([reqlens, "server"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        threading.Thread(target=self.listen, daemon=True).start()
         self.send({"id": 0, "method": "initialize", "params": {"capabilities": {}}})
-        self.receive("result")
+        self.answer()
         self.send({"method": "initialized", "params": {}})
         opened = {"uri": self.uri, "languageId": "", "version": 1, "text": text}
         self.send({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
         self.hints()
         self.start_time = time.perf_counter() - start
 
-    def await_diagnostics(self) -> None:
-        if not self.reviewed:
-            self.receive("method")
+    def listen(self) -> None:
+        """Reads at all times, as an editor does. Diagnostics are not decoded: that would time Python."""
+        assert self.server.stdout
+        while header := self.server.stdout.readline():
+            body = self.server.stdout.read(int(header.split(b":")[1]) + len("\r\n"))
+            if b'"method"' in body[:40]:
+                self.reviewed.set()
+            else:
+                self.answers.put(body)
+        self.reviewed.set()
+        self.answers.put(b"the server has ended")
 
     def send(self, message: dict[str, Any]) -> None:
         assert self.server.stdin
@@ -56,20 +71,14 @@ class Editor:
         self.server.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
         self.server.stdin.flush()
 
-    def receive(self, field: str) -> Any:
-        assert self.server.stdout
-        while True:
-            length = int(self.server.stdout.readline().split(b":")[1])
-            message = json.loads(self.server.stdout.read(length + 2))
-            self.reviewed |= "method" in message
-            if field in message:
-                return message[field]
+    def answer(self) -> Any:
+        return json.loads(self.answers.get())["result"]
 
     def hints(self) -> None:
         top, bottom = ({"line": self.line + side * SCREEN_LINES // 2, "character": 0} for side in (-1, 1))
         params = {"textDocument": {"uri": self.uri}, "range": {"start": top, "end": bottom}}
         self.send({"id": self.version, "method": "textDocument/inlayHint", "params": params})
-        assert self.receive("result"), "no hints came"
+        assert self.answer(), "no hints came"
 
     def edit(self, start: tuple[int, int], end: tuple[int, int], typed: str) -> float:
         """Seconds from an edit until its hints are read."""
@@ -98,6 +107,20 @@ class Editor:
         copy = self.line_text.replace("REQ-", f"REQ-{self.version}-").replace(" shall ", f" shall {self.version} ")
         return self.edit(below, below, f"{copy}\n")
 
+    def type_with_pauses(self) -> list[float]:
+        """Each burst starts about when the diagnostics of the last are worked out or sent."""
+        self.keystroke()
+        self.reviewed.clear()
+        began = time.perf_counter()
+        self.reviewed.wait()
+        until_diagnostics, chance, times = time.perf_counter() - began, random.Random(0), []
+        self.keystroke()
+        for _ in range(BURSTS):
+            for gap in until_diagnostics * chance.uniform(0.7, 1), *(chance.uniform(*GAP) for _ in range(BURST - 1)):
+                time.sleep(gap)
+                times.append(self.keystroke())
+        return times
+
     def megabytes(self) -> float:
         status = Path(f"/proc/{self.server.pid}/status").read_text()
         return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) / 1024
@@ -110,40 +133,60 @@ class Editor:
         self.server.wait()
 
 
-def percentile_95(edit: Callable[[], float]) -> float:
-    return statistics.quantiles([edit() for _ in range(KEYSTROKES)], n=20)[-1]
+def percentile_95(times: list[float]) -> float:
+    return statistics.quantiles(times, n=20, method="inclusive")[-1]
 
 
-def measure_one(reqlens: Path, file: Path, text: str) -> dict[str, float]:
-    starts = []
-    for _ in range(2):
-        editor = Editor(reqlens, file, text)
-        starts.append(editor.start_time)
-        editor.close()
+def back_to_back(edit: Callable[[], float]) -> float:
+    return percentile_95([edit() for _ in range(KEYSTROKES)])
+
+
+def start_time(reqlens: Path, file: Path, text: str) -> float:
     editor = Editor(reqlens, file, text)
-    editor.await_diagnostics()
-    figures = {
-        "start until hints": min(*starts, editor.start_time),
-        "an edit until fresh hints, 95th percentile": percentile_95(editor.keystroke),
-    }
-    if file.suffix == ".md":
-        figures["a line added or deleted, the same"] = percentile_95(editor.add_or_delete_line)
     editor.close()
+    return editor.start_time
+
+
+def measure_size(reqlens: Path, texts: list[str], scratch: Path, size: int) -> dict[tuple[str, str], float]:
+    """Seconds, by format and by what was timed."""
+    files = {format_name: (scratch / name, write(texts, size)) for format_name, (name, write) in FORMATS.items()}
+    figures = {
+        (name, "start until hints"): min(start_time(reqlens, *file) for _ in range(3)) for name, file in files.items()
+    }
+    # The first review classifies the whole file on one core, so the formats go through it side by side.
+    editors = {name: Editor(reqlens, *file) for name, file in files.items()}
+    for editor in editors.values():
+        editor.reviewed.wait()
+    for name, editor in editors.items():
+        figures[name, PERCENTILE] = back_to_back(editor.keystroke)
+        if name == "Markdown":
+            figures[name, "a line added or deleted, the same"] = back_to_back(editor.add_or_delete_line)
+        if size in PAUSED_SIZES:
+            times = editor.type_with_pauses()
+            figures[name, "typing with pauses, the same"] = percentile_95(times)
+            figures[name, "typing with pauses, the slowest"] = max(times)
+        editor.close()
     return figures
 
 
 def measure(reqlens: Path, texts: list[str], scratch: Path) -> None:
-    for format_name, (name, write) in FORMATS.items():
-        smallest, *larger = (measure_one(reqlens, scratch / name, write(texts, size)) for size in SIZES)
-        for what, least in smallest.items():
-            for size, figures in zip(SIZES[1:], larger, strict=True):
-                seconds, beside = figures[what], f"{least * 1000:.1f} ms at {SIZES[0]}"
-                show(f"{format_name}, {size:,}: {what}", f"{seconds * 1000:.1f} ms", beside, seconds / least)
+    def compare(what: str, seconds: float, least: float) -> None:
+        show(what, f"{seconds * 1000:.1f} ms", f"{least * 1000:.1f} ms at {SIZES[0]}", seconds / least)
+
+    smallest = measure_size(reqlens, texts, scratch, SIZES[0])
+    for size in SIZES[1:]:
+        for (name, what), seconds in measure_size(reqlens, texts, scratch, size).items():
+            compare(f"{name}, {size:,}: {what}", seconds, smallest.get((name, what), smallest[name, PERCENTILE]))
+    for layout, write in LAYOUTS.items():
+        editor = Editor(reqlens, scratch / "spec.md", write(texts, SIZES[-1]))
+        what = f"Markdown, {layout}, {SIZES[-1]:,}, during the first review: {PERCENTILE}"
+        compare(what, back_to_back(editor.keystroke), smallest["Markdown", PERCENTILE])
+        editor.close()
     measure_memory(Editor(reqlens, scratch / "spec.md", documents.markdown(texts, SIZES[1])))
 
 
 def measure_memory(editor: Editor) -> None:
-    editor.await_diagnostics()
+    editor.reviewed.wait()
     sizes = [editor.megabytes()]
     for _ in range(2):
         for _ in range(LONG_RUN // 2):
