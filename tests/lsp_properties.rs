@@ -7,7 +7,7 @@ use common::{Project, SPEC, column};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
-use reqlens::positions::{Lines, Unit};
+use reqlens::positions::{FixedLines, Lines, Positions, Unit};
 use serde_json::{Value, json};
 
 const URI: &str = "file:///specs/dock.md";
@@ -102,6 +102,15 @@ fn no_action_changes_a_requirements_text_or_another_ones_tag() {
 
 proptest! {
     #![proptest_config(seeded(256))]
+
+    #[test]
+    fn a_file_has_the_positions_of_its_buffer(text in "\u{feff}?([aş中🚲]{0,300}[\n\r]{0,3}){0,6}", unit in select(&[Unit::Utf8, Unit::Utf16, Unit::Character][..])) {
+        let (buffer, file) = (Lines::new(&text, unit), FixedLines::new(text.clone().into(), unit));
+        let near_ends = text.match_indices(['\n', '\r']).flat_map(|(at, _)| [at, at + 1]);
+        for offset in (0..text.len()).step_by(61).chain(near_ends).chain([text.len(), text.len() + 600]) {
+            prop_assert_eq!((file.position(offset), file.shown(offset)), (buffer.position(offset), buffer.shown(offset)));
+        }
+    }
 
     #[test]
     fn positions_round_trip(text in "[aş中🚲\n\r\u{2028}]{0,30}", unit in select(&[Unit::Utf8, Unit::Utf16, Unit::Character][..])) {

@@ -30,7 +30,7 @@ pub fn write(analysed: &[Analysed], findings: &[Located]) -> Result<()> {
         };
         let mut accepted = Accepted::default();
         while let Some(located) = findings.next_if(|located| std::ptr::eq(located.document, document)) {
-            accepted.add(&located.finding, &document.items);
+            accepted.add(located.finding, &document.items);
             *count += 1;
         }
         baseline.set(&origin, accepted);

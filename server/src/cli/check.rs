@@ -27,7 +27,8 @@ impl Check {
         let analysed = job.classify();
         let demands =
             Demands { no_baseline: self.demands.no_baseline || self.write_baseline, ..self.demands };
-        let findings = review::findings(&job, &analysed, demands)?;
+        let reviews = review::run(&job, &analysed, demands)?;
+        let findings = reviews.located();
         if self.write_baseline {
             baseline::write(&analysed, &findings)?;
             return Ok(job.outcome);

@@ -10,7 +10,10 @@ use super::progress::Progress;
 use crate::analysis::Classified;
 use crate::document::{Piece, Requirement, Silence, Text};
 use crate::files::{at_most_rows, read_text, text_of};
+use crate::positions::Positions;
 use crate::settings::SettingsStore;
+
+const MOST_LINES: usize = 1_000_000;
 
 /// Lists the requirements with their classes
 #[derive(clap::Args)]
@@ -47,8 +50,8 @@ impl Classify {
         let text = if file == "-" { text_of(std::io::stdin()) } else { read_text(path) }
             .with_context(|| file.to_string())?;
         let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..);
-        let lines =
-            at_most_rows(lines.filter(|(line, _)| !line.is_empty())).with_context(|| file.to_string())?;
+        let lines = at_most_rows(MOST_LINES, lines.filter(|(line, _)| !line.is_empty()))
+            .with_context(|| file.to_string())?;
         let (texts, numbers): (Vec<&str>, Vec<usize>) = lines.into_iter().unzip();
 
         // Standard input counts as a file in the current folder.

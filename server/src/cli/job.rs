@@ -12,7 +12,7 @@ use super::{Outcome, say};
 use crate::analysis::{Classified, Predictions};
 use crate::document::{Document, Edit, Options, Reader, Requirement, Retag, Unreadable};
 use crate::files::{self, Found, Part, SourceFile};
-use crate::positions::{Lines, Unit};
+use crate::positions::{FixedLines, Positions, Unit};
 use crate::project::Origin;
 use crate::settings::{Settings, SettingsStore};
 
@@ -60,7 +60,7 @@ struct ReadDocument {
     /// Kept only for editing, as it takes more memory than the requirements do.
     reader: Option<Box<dyn Reader>>,
     document: Document,
-    lines: OnceLock<Lines>,
+    lines: OnceLock<FixedLines>,
 }
 
 /// One document with its classes.
@@ -160,7 +160,7 @@ impl Reading {
         let documents = source.parts.iter().map(|part| {
             let mut reader = source.format.reader();
             let document = reader.read(&part.text, &options).map_err(|Unreadable { offset, cause }| {
-                let (line, column) = Lines::new(&part.text, Unit::Character).shown(offset);
+                let (line, column) = FixedLines::new(Arc::clone(&part.text), Unit::Character).shown(offset);
                 anyhow!("{}: line {line}, column {column}: {cause}", part_name(&name, part))
             })?;
             let reader = (purpose == Purpose::Editing).then_some(reader);
@@ -205,8 +205,8 @@ impl<'a> Analysed<'a> {
         !self.edits(std::slice::from_ref(change)).is_empty()
     }
 
-    pub fn lines(&self) -> &Lines {
-        self.read.lines.get_or_init(|| Lines::new(&self.part.text, Unit::Character))
+    pub fn lines(&self) -> &FixedLines {
+        self.read.lines.get_or_init(|| FixedLines::new(Arc::clone(&self.part.text), Unit::Character))
     }
 }
 

@@ -3,6 +3,7 @@
 mod baseline;
 mod check;
 mod classify;
+mod diff;
 mod explain;
 mod findings;
 mod job;

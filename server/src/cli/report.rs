@@ -30,8 +30,8 @@ impl Report {
         let job = Job::read(&self.paths.paths, Purpose::Reading);
         ensure!(job.outcome == Outcome::Clean || !job.files.is_empty(), "{target} was not written");
         let analysed = job.classify();
-        let findings = review::findings(&job, &analysed, Demands::default())?;
-        let mut findings = findings.iter().peekable();
+        let reviews = review::run(&job, &analysed, Demands::default())?;
+        let mut findings = reviews.located().into_iter().peekable();
         let origins: Vec<_> = analysed.iter().map(Analysed::origin).collect::<Result<_>>()?;
         let root = common_root(files::absolute(&self.paths.paths[0])?, &origins);
         let root_name = root.file_name().map_or("Requirements".into(), |name| name.to_string_lossy());
@@ -39,7 +39,7 @@ impl Report {
             name: name_within(&root, origin),
             items: &document.items,
             findings: std::iter::from_fn(|| findings.next_if(|next| std::ptr::eq(next.document, document)))
-                .map(|located| &located.finding)
+                .map(|located| located.finding)
                 .collect(),
             lines: document.lines(),
             settings: &document.file.settings,

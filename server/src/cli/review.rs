@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -13,7 +13,7 @@ use super::job::{Analysed, Job};
 use crate::files;
 use crate::positions::Unit;
 use crate::project::{Indexed, Project, Scan, files_of, root_above};
-use crate::review::{Baseline, Review, compares_files};
+use crate::review::{Baseline, Finding, MOST_FINDINGS, Review, compares_files};
 use crate::settings::SettingsStore;
 
 /// What a command line adds to the settings.
@@ -28,7 +28,19 @@ pub struct Demands {
 }
 
 /// What `check` reports, in the order of the documents.
-pub fn findings<'a>(job: &Job, analysed: &'a [Analysed<'a>], demands: Demands) -> Result<Vec<Located<'a>>> {
+pub struct Reviews<'a>(Vec<(&'a Analysed<'a>, Vec<Finding>)>);
+
+impl Reviews<'_> {
+    pub fn located(&self) -> Vec<Located<'_>> {
+        let mut located = Vec::with_capacity(self.0.iter().map(|(_, findings)| findings.len()).sum());
+        for (document, findings) in &self.0 {
+            located.extend(findings.iter().map(|finding| Located { document, finding }));
+        }
+        located
+    }
+}
+
+pub fn run<'a>(job: &Job, analysed: &'a [Analysed<'a>], demands: Demands) -> Result<Reviews<'a>> {
     let documents = analysed.par_iter().filter(|document| !document.items.is_empty()).map(|document| {
         let indexed =
             Indexed::new(document.origin()?, document.lines().clone(), document.requirements(), None);
@@ -54,8 +66,8 @@ pub fn findings<'a>(job: &Job, analysed: &'a [Analysed<'a>], demands: Demands) -
     let baselines = distinct.into_iter().map(|folder| Ok((folder, Baseline::read(folder)?)));
     let baselines: BTreeMap<_, _> = baselines.collect::<Result<_>>()?;
 
-    let findings = (&documents, &roots, &folders).into_par_iter().flat_map_iter(
-        |((document, indexed), root, folder)| {
+    let findings =
+        (&documents, &roots, &folders).into_par_iter().map(|((document, indexed), root, folder)| {
             let review = Review {
                 source: &document.part.text,
                 items: &document.items,
@@ -65,10 +77,15 @@ pub fn findings<'a>(job: &Job, analysed: &'a [Analysed<'a>], demands: Demands) -
                 accepted: folder.as_ref().and_then(|folder| baselines[folder].of(&indexed.origin)),
                 require_tags: demands.require_tags,
             };
-            review.findings().into_iter().map(|finding| Located { document, finding })
-        },
-    );
-    Ok(findings.collect())
+            let findings = review.findings();
+            ensure!(
+                !findings.is_cut,
+                "{}: more than the limit of {MOST_FINDINGS} findings; turn a rule off in reqlens.toml",
+                document.name()
+            );
+            Ok((*document, findings.list))
+        });
+    Ok(Reviews(findings.collect::<Result<_>>()?))
 }
 
 /// The job's own documents, and those of their project that it has not read. Without a root they stay among themselves.

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use similar::TextDiff;
 
+use super::diff;
 use super::job::{Analysed, Job, Paths, Purpose};
 use super::sheet::Decisions;
-use super::{Outcome, print, say};
+use super::{Outcome, say};
 use crate::analysis::suggestions;
-use crate::document::{Retag, apply_edits};
+use crate::document::Retag;
 use crate::plural::counted;
 
 /// Writes or refreshes suggested tags; only --from touches a confirmed one
@@ -73,9 +73,8 @@ impl Tag {
         let edits: Vec<_> = edits.collect();
         if self.diff {
             let mut changed = documents.iter().zip(&edits).filter(|(_, edits)| !edits.is_empty());
-            return changed.try_for_each(|(document, edits)| {
-                print_diff(document, &apply_edits(&document.part.text, edits))
-            });
+            return changed
+                .try_for_each(|(document, edits)| diff::show(&document.name(), &document.part.text, edits));
         }
         if self.output.is_none() && edits.iter().all(Vec::is_empty) {
             return Ok(());
@@ -105,12 +104,4 @@ impl Tag {
             .filter(|requirement| requirement.tag.as_ref().is_some_and(|tag| !tag.confirmed));
         suggested.map(|requirement| Retag { requirement, class: None, confirmed: false }).collect()
     }
-}
-
-fn print_diff(document: &Analysed, edited: &str) -> Result<()> {
-    let name = document.name();
-    let diff = TextDiff::configure()
-        .algorithm(similar::Algorithm::Patience)
-        .diff_lines(document.part.text.as_str(), edited);
-    print(|out| diff.unified_diff().header(&name, &name).to_writer(out))
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 use quick_xml::events::Event;
 
-use crate::positions::{Lines, Unit};
+use crate::positions::{FixedLines, Positions, Unit};
 
 const LONGEST_PROLOG: usize = 64 << 10;
 
@@ -64,7 +64,7 @@ impl Encoding {
         match text.find('\0').or((!whole).then_some(text.len())) {
             None => Ok(text),
             Some(offset) => {
-                let (line, column) = Lines::new(&text, Unit::Character).shown(offset);
+                let (line, column) = FixedLines::new(text.into(), Unit::Character).shown(offset);
                 bail!(
                     "line {line}, column {column}: not valid {} text; save the file as UTF-8",
                     self.0.name()

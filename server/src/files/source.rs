@@ -3,6 +3,7 @@ use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
@@ -23,7 +24,7 @@ pub struct SourceFile {
 pub struct Part {
     /// Its name, inside an archive.
     pub entry: Option<String>,
-    pub text: String,
+    pub text: Arc<String>,
     /// Its place among the entries of the archive.
     index: usize,
     encoding: Encoding,
@@ -114,7 +115,7 @@ impl Part {
         let to_compare = (!encoding.is_faithful()).then(|| bytes.clone());
         let text = encoding.decode(bytes)?;
         let faithful = to_compare.is_none_or(|bytes| encoding.encode(&text) == bytes);
-        Ok(Self { entry: None, text, index: 0, encoding, faithful })
+        Ok(Self { entry: None, text: text.into(), index: 0, encoding, faithful })
     }
 }
 

@@ -11,7 +11,6 @@ use super::path::has_ending;
 use super::write_atomically;
 
 const LONGEST_TEXT: usize = 128 << 20;
-const MOST_ROWS: usize = 1_000_000;
 const WORKBOOKS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
 
 /// A text file's content, without its byte order mark.
@@ -40,9 +39,9 @@ fn admit(bytes: usize) -> Result<()> {
 }
 
 /// A row costs far more memory than its shortest spelling, so their number has a limit of its own.
-pub fn at_most_rows<T>(rows: impl Iterator<Item = T>) -> Result<Vec<T>> {
-    let rows: Vec<T> = rows.take(MOST_ROWS + 1).collect();
-    ensure!(rows.len() <= MOST_ROWS, "more than the limit of {MOST_ROWS} rows");
+pub fn at_most_rows<T>(limit: usize, rows: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let rows: Vec<T> = rows.take(limit + 1).collect();
+    ensure!(rows.len() <= limit, "more than the limit of {limit} rows");
     Ok(rows)
 }
 

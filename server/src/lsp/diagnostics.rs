@@ -65,7 +65,7 @@ pub fn of_finding(snapshot: &Snapshot, finding: &Finding) -> Diagnostic {
     let related =
         finding.related.as_ref().filter(|_| snapshot.abilities.relates_diagnostics).and_then(|related| {
             let location = match &related.document {
-                Some(other) => location_on_disk(&other.origin, &other.lines, &related.span)?,
+                Some(other) => location_on_disk(&other.origin, &*other.lines, &related.span)?,
                 None => Location::new(snapshot.open.uri.clone(), snapshot.range(&related.span)),
             };
             Some(vec![DiagnosticRelatedInformation { location, message: related.message.into() }])

@@ -60,7 +60,7 @@ fn correction(editable: &Editable, item: &Classified, finding: &Finding) -> Opti
     let replacement = if finding.rule.name == DUPLICATE_ID.name {
         next_id(item.id().filter(|id| *id == written)?, snapshot.requirements())?
     } else {
-        finding.correction.clone()?
+        finding.correction.as_deref()?.to_owned()
     };
     Some((
         format!("Change {written} to {replacement}"),

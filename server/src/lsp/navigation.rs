@@ -56,7 +56,7 @@ impl<'a> Target<'a> {
 pub fn definition(target: &Target) -> Vec<Location> {
     let meant = target.meant().into_iter();
     meant
-        .filter_map(|(document, id)| target.view.location(&document.origin, &document.lines, &id.span))
+        .filter_map(|(document, id)| target.view.location(&document.origin, &*document.lines, &id.span))
         .collect()
 }
 

@@ -13,7 +13,7 @@ use super::snapshot::{Snapshot, range};
 use super::workspace::Workspace;
 use crate::document::Span;
 use crate::files::{self, SourceFile};
-use crate::positions::Lines;
+use crate::positions::Positions;
 use crate::project::{Indexed, Origin, files_of, may_walk};
 use crate::settings::SettingsStore;
 
@@ -57,7 +57,7 @@ impl ProjectView {
         let origins = files.into_iter().map(|(path, _)| Origin::new(path, None));
         let closed = origins.filter(|origin| self.buffer(origin).is_none()).filter_map(|origin| {
             let mut parts = SourceFile::read(&origin.path).ok()?.parts.into_iter();
-            Some((origin, parts.find(|part| part.entry.is_none())?.text.into()))
+            Some((origin, Arc::unwrap_or_clone(parts.find(|part| part.entry.is_none())?.text).into()))
         });
         buffers.chain(closed)
     }
@@ -67,7 +67,7 @@ impl ProjectView {
     }
 
     /// An open document goes by the client's own spelling of its URI.
-    pub fn location(&self, origin: &Origin, lines: &Lines, span: &Span) -> Option<Location> {
+    pub fn location(&self, origin: &Origin, lines: &dyn Positions, span: &Span) -> Option<Location> {
         match self.buffer(origin) {
             Some(open) => Some(Location::new(open.open.uri.clone(), range(lines, span))),
             None => location_on_disk(origin, lines, span),
@@ -76,7 +76,7 @@ impl ProjectView {
 }
 
 /// `None` inside an archive, where an editor cannot go.
-pub fn location_on_disk(origin: &Origin, lines: &Lines, span: &Span) -> Option<Location> {
+pub fn location_on_disk(origin: &Origin, lines: &dyn Positions, span: &Span) -> Option<Location> {
     let uri = Uri::from_file_path(&origin.path).filter(|_| origin.entry.is_none())?;
     let mut range = range(lines, span);
     // The editor will not show the file's byte order mark.

@@ -60,7 +60,7 @@ fn defining<'a>(target: &Target<'a>) -> Result<(&'a Indexed, &'a Id), String> {
         [(home, _)] if is_reqif(&home.origin) => {
             Err("An id in ReqIF belongs to the tool that exported it.".into())
         }
-        [(home, id)] if home.lines.rope.byte_slice(id.span.clone()) != *id.name => {
+        [(home, id)] if home.lines.text()[id.span.clone()] != *id.name => {
             Err("An id that has markup inside cannot be renamed.".into())
         }
         [one] => Ok(one),
@@ -79,7 +79,7 @@ fn check(target: &Target, home: &Indexed, id: &Id, new_name: &str) -> Result<(),
         return Err(format!("The id {new_name} is already used."));
     }
     let edit = Edit { span: id.span.clone(), replacement: new_name.into() };
-    let text = apply_edits(&String::from(&home.lines.rope), &[edit]);
+    let text = apply_edits(&home.lines.text(), &[edit]);
     let read = Format::Markdown.reader().read(&text, &Options { gate: Gate::Open, ..Options::default() });
     let mut ids = read.unwrap_or_default().requirements.into_iter().filter_map(|requirement| requirement.id);
     if ids.any(|new| new.span.start == id.span.start && *new.name == *new_name) {

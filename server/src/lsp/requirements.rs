@@ -4,6 +4,7 @@ use reqlens_runtime::Class;
 use serde::Serialize;
 
 use super::snapshot::Snapshot;
+use crate::positions::Positions;
 
 pub const METHOD: &str = "reqlens/requirements";
 

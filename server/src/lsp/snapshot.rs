@@ -10,7 +10,7 @@ use super::locks::locked;
 use super::open_document::{OpenDocument, Reading};
 use crate::analysis::Classified;
 use crate::document::{Edit, Requirement, Retag, Span};
-use crate::positions::{Lines, Position};
+use crate::positions::{Position, Positions};
 use crate::project::{Indexed, Origin, Project};
 use crate::review::{Baseline, Finding, Review};
 
@@ -93,6 +93,7 @@ impl Snapshot {
         };
         review
             .findings()
+            .list
             .into_iter()
             .map(|finding| (items[finding.item].requirement.span.start, finding))
             .collect()
@@ -158,11 +159,11 @@ pub fn position(position: lsp::Position) -> Position {
     Position { line: position.line as usize, column: position.character as usize }
 }
 
-pub fn range(lines: &Lines, span: &Span) -> lsp::Range {
+pub fn range(lines: &dyn Positions, span: &Span) -> lsp::Range {
     lsp::Range::new(position_in(lines, span.start), position_in(lines, span.end))
 }
 
-fn position_in(lines: &Lines, offset: usize) -> lsp::Position {
+fn position_in(lines: &dyn Positions, offset: usize) -> lsp::Position {
     let Position { line, column } = lines.position(offset);
     lsp::Position::new(line as u32, column as u32)
 }

@@ -51,7 +51,7 @@ pub fn search(views: &[ProjectView], query: &str) -> Vec<SymbolInformation> {
         let id = entry.id.as_ref().map(|id| &*id.name);
         let folded = fold(&format!("{} {}", id.unwrap_or_default(), entry.text));
         words.iter().all(|word| folded.contains(word)).then_some(())?;
-        let location = view.location(&document.origin, &document.lines, &entry.span)?;
+        let location = view.location(&document.origin, &*document.lines, &entry.span)?;
         Some(flat(id, &entry.text, entry.section.as_deref(), location))
     });
     found.take(MOST_FOUND).collect()

@@ -19,12 +19,17 @@ const SHORTEST_ADDED_WORD: usize = 4;
 /// A longer text meets only its equals, which keeps the work for each text linear.
 const MOST_WORDS_TO_VARY: usize = 100;
 
+/// A hash in two halves, which the maps of the index pack without padding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Key {
-    Id(u64),
-    Words(u64),
-    LessAWord(u64),
-    LessAnAmount(u64),
+pub struct Key([u32; 2]);
+
+/// What a key is the hash of.
+#[derive(Clone, Copy)]
+enum Keyed {
+    Id,
+    Words,
+    LessAWord,
+    LessAnAmount,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,15 +48,47 @@ enum Role {
     Amount,
 }
 
+/// Thirty bits of its hash, and then its role. A project holds millions.
+#[derive(Clone, Copy)]
+struct Word(u32);
+
 #[derive(Clone, Default)]
 pub struct Fingerprint {
-    words: Arc<[(u64, Role)]>,
+    words: Arc<[Word]>,
     sum: u64,
 }
 
 impl Key {
     pub fn of_id(name: &str) -> Self {
-        Self::Id(FxBuildHasher.hash_one(name.to_lowercase()))
+        Keyed::Id.key(FxBuildHasher.hash_one(name.to_lowercase()))
+    }
+}
+
+impl Keyed {
+    fn key(self, hash: u64) -> Key {
+        let hash = hash.wrapping_add(self as u64);
+        Key([hash as u32, (hash >> 32) as u32])
+    }
+}
+
+impl Word {
+    const ROLE_BITS: u32 = 0b11;
+
+    fn new(hash: u64, role: Role) -> Self {
+        Self(mixed(hash) as u32 & !Self::ROLE_BITS | role as u32)
+    }
+
+    fn identity(self) -> u32 {
+        self.0 & !Self::ROLE_BITS
+    }
+
+    fn has(self, role: Role) -> bool {
+        self.0 & Self::ROLE_BITS == role as u32
+    }
+
+    /// What it adds to a sum.
+    fn weight(self) -> u64 {
+        mixed(self.identity().into())
     }
 }
 
@@ -64,30 +101,32 @@ impl Fingerprint {
             return Self::default();
         }
         let words: Arc<[_]> =
-            kept.iter().map(|&at| (mixed(tokens[at].hash), role(text, tokens, at, length))).collect();
-        Self { sum: words.iter().fold(0, |sum, (hash, _)| hash.wrapping_add(sum)), words }
+            kept.iter().map(|&at| Word::new(tokens[at].hash, role(text, tokens, at, length))).collect();
+        Self { sum: words.iter().fold(0, |sum, word| word.weight().wrapping_add(sum)), words }
     }
 
     /// The keys under which others find it, apart from its amounts.
     pub fn keys(&self) -> impl Iterator<Item = Key> {
-        self.whole().map(Key::Words).chain(self.less(Role::Spare).map(|(sum, _)| Key::LessAWord(sum)))
+        self.whole()
+            .map(|sum| Keyed::Words.key(sum))
+            .chain(self.less(Role::Spare).map(|(sum, _)| Keyed::LessAWord.key(sum)))
     }
 
     /// A key for each amount, with the hash of that amount.
-    pub fn amounts(&self) -> impl Iterator<Item = (Key, u64)> {
-        self.less(Role::Amount).map(|(sum, amount)| (Key::LessAnAmount(sum), amount))
+    pub fn amounts(&self) -> impl Iterator<Item = (Key, u32)> {
+        self.less(Role::Amount).map(|(sum, amount)| (Keyed::LessAnAmount.key(sum), amount))
     }
 
     /// The keys of its equals, and of those with one word more or less.
     pub fn kin(&self) -> impl Iterator<Item = Key> {
-        let whole = self.whole().flat_map(|sum| [Key::Words(sum), Key::LessAWord(sum)]);
-        whole.chain(self.less(Role::Spare).map(|(sum, _)| Key::Words(sum)))
+        let whole = self.whole().flat_map(|sum| [Keyed::Words.key(sum), Keyed::LessAWord.key(sum)]);
+        whole.chain(self.less(Role::Spare).map(|(sum, _)| Keyed::Words.key(sum)))
     }
 
     /// For two that met under a key. `None` if their order tells them apart, as in "from A to B" and "from B to A".
     pub fn difference(&self, other: &Self) -> Option<Difference> {
         let [ours, theirs] =
-            [self, other].map(|side| side.words.iter().map(|(hash, _)| *hash).collect::<Vec<_>>());
+            [self, other].map(|side| side.words.iter().map(|word| word.identity()).collect::<Vec<_>>());
         let start = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
         let (ours, theirs) = (&ours[start..], &theirs[start..]);
         let end = ours.iter().rev().zip(theirs.iter().rev()).take_while(|(a, b)| a == b).count();
@@ -113,9 +152,9 @@ impl Fingerprint {
         (!self.words.is_empty()).then_some(self.sum).into_iter()
     }
 
-    fn less(&self, wanted: Role) -> impl Iterator<Item = (u64, u64)> {
-        let words = self.words.iter().filter(move |(_, role)| *role == wanted);
-        words.map(|(hash, _)| (self.sum.wrapping_sub(*hash), *hash))
+    fn less(&self, wanted: Role) -> impl Iterator<Item = (u64, u32)> {
+        let words = self.words.iter().filter(move |word| word.has(wanted));
+        words.map(|word| (self.sum.wrapping_sub(word.weight()), word.identity()))
     }
 }
 

@@ -7,7 +7,7 @@ use super::fingerprint::{Fingerprint, Key};
 use crate::document::{Id, Requirement, Span};
 use crate::files::real;
 use crate::language::wording::{Senses, tokens};
-use crate::positions::Lines;
+use crate::positions::Positions;
 
 /// More sentences than this that differ only in one amount are a series, such as the rows of a price list.
 const MOST_IN_CONFLICT: usize = 3;
@@ -25,7 +25,7 @@ pub struct Origin {
 /// One document's part of the index.
 pub struct Indexed {
     pub origin: Origin,
-    pub lines: Lines,
+    pub lines: Box<dyn Positions>,
     /// The certain requirements, in reading order.
     pub entries: Vec<Entry>,
     firsts: FxHashMap<Key, u32>,
@@ -69,7 +69,12 @@ impl PartialEq for Origin {
 
 impl Indexed {
     /// The texts that an `earlier` revision had too are not read again.
-    pub fn new(origin: Origin, lines: Lines, requirements: &[Requirement], earlier: Option<&Self>) -> Self {
+    pub fn new(
+        origin: Origin,
+        lines: impl Positions + 'static,
+        requirements: &[Requirement],
+        earlier: Option<&Self>,
+    ) -> Self {
         let known: FxHashMap<&str, &Entry> =
             earlier.iter().flat_map(|earlier| &earlier.entries).map(|entry| (&*entry.text, entry)).collect();
         let certain = requirements.iter().filter(|requirement| requirement.certain);
@@ -77,7 +82,7 @@ impl Indexed {
             .map(|requirement| Entry::new(requirement, known.get(&*requirement.text.plain).copied()))
             .collect();
         let mut firsts = FxHashMap::default();
-        let mut amounts = FxHashMap::<Key, (u32, Vec<u64>)>::default();
+        let mut amounts = FxHashMap::<Key, (u32, Vec<u32>)>::default();
         for (number, entry) in (0..).zip(&entries) {
             for key in entry.id_key().into_iter().chain(entry.fingerprint.keys()) {
                 firsts.entry(key).or_insert(number);
@@ -91,7 +96,7 @@ impl Indexed {
         }
         let outside_series = amounts.into_iter().filter(|(_, (_, seen))| seen.len() <= MOST_IN_CONFLICT);
         firsts.extend(outside_series.map(|(key, (first, _))| (key, first)));
-        Self { origin, lines, entries, firsts }
+        Self { origin, lines: Box::new(lines), entries, firsts }
     }
 
     pub fn first_with(&self, key: Key) -> Option<usize> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Indexed, Origin, root_above};
 use crate::files::{self, SourceFile};
-use crate::positions::{Lines, Unit};
+use crate::positions::{FixedLines, Unit};
 use crate::settings::{Settings, SettingsStore};
 
 /// The files as they were last read, so that only those that changed are read again.
@@ -76,7 +76,7 @@ fn read(path: &Path, settings: &Settings, unit: Unit) -> Vec<Arc<Indexed>> {
         let requirements = source.format.reader().read(&part.text, &options).ok()?.requirements;
         (!requirements.is_empty()).then(|| {
             let origin = Origin::new(path.to_owned(), part.entry.clone());
-            Arc::new(Indexed::new(origin, Lines::new(&part.text, unit), &requirements, None))
+            Arc::new(Indexed::new(origin, FixedLines::new(Arc::clone(&part.text), unit), &requirements, None))
         })
     });
     documents.collect()

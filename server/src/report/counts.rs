@@ -8,7 +8,7 @@ use reqlens_runtime::{Category, Kind, Subtype};
 use rustc_hash::FxHashMap;
 
 use super::Reviewed;
-use super::row::Row;
+use super::row::{Row, Rows};
 
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
@@ -16,10 +16,17 @@ pub struct Tally {
     pub guessed: usize,
 }
 
-pub struct Counts<'a> {
-    /// By kind, and by the name of the kind itself, a subtype or a category.
-    tallies: FxHashMap<(Kind, &'a str), Tally>,
-    overruled: FxHashMap<&'a Category, usize>,
+#[derive(Default)]
+pub struct Counts {
+    tallies: FxHashMap<(Kind, Detail), Tally>,
+    overruled: FxHashMap<Category, usize>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Detail {
+    Any,
+    Subtype(Subtype),
+    Category(Category),
 }
 
 pub struct Bar<'a> {
@@ -44,24 +51,24 @@ pub struct Quality<'a> {
 /// Shows as a percentage, in text and in CSS alike.
 pub struct Share(f64);
 
-impl<'a> Counts<'a> {
-    pub fn of(rows: &'a [Row]) -> Self {
-        let mut tallies = FxHashMap::<_, Tally>::default();
-        for Row { class, confirmed, .. } in rows {
-            let names = [(class.kind.name(), confirmed.kind)]
+impl Counts {
+    pub fn of(rows: &Rows) -> Self {
+        let mut counts = Self::default();
+        for Row { class, confirmed, overruled, .. } in rows.iter() {
+            let categories = class.categories.into_iter().map(Detail::Category);
+            let details = [(Detail::Any, confirmed.kind)]
                 .into_iter()
-                .chain(class.subtype.map(|subtype| (subtype.name(), confirmed.subtype)))
-                .chain(class.categories.iter().map(|category| (category.name(), confirmed.categories)));
-            for (name, confirmed) in names {
-                let tally = tallies.entry((class.kind, name)).or_default();
+                .chain(class.subtype.map(|subtype| (Detail::Subtype(subtype), confirmed.subtype)))
+                .chain(categories.map(|category| (category, confirmed.categories)));
+            for (detail, confirmed) in details {
+                let tally = counts.tallies.entry((class.kind, detail)).or_default();
                 *(if confirmed { &mut tally.confirmed } else { &mut tally.guessed }) += 1;
             }
+            for category in overruled {
+                *counts.overruled.entry(category).or_default() += 1;
+            }
         }
-        let mut overruled = FxHashMap::default();
-        for category in rows.iter().flat_map(|row| &row.overruled) {
-            *overruled.entry(category).or_default() += 1;
-        }
-        Self { tallies, overruled }
+        counts
     }
 
     pub fn kinds(&self) -> Vec<Bar<'static>> {
@@ -69,7 +76,7 @@ impl<'a> Counts<'a> {
             kind,
             detail: None,
             meaning: kind.meaning(),
-            tally: self.get(kind, kind.name()),
+            tally: self.get(kind, Detail::Any),
         };
         Kind::ALL.map(bar).into()
     }
@@ -79,12 +86,12 @@ impl<'a> Counts<'a> {
             kind: Kind::Functional,
             detail: Some(subtype.name().into()),
             meaning: subtype.meaning(),
-            tally: self.get(Kind::Functional, subtype.name()),
+            tally: self.get(Kind::Functional, Detail::Subtype(subtype)),
         }))
     }
 
     /// The built-in categories, and then the team's own.
-    pub fn qualities(&self, documents: &[Reviewed<'a>]) -> Vec<Quality<'a>> {
+    pub fn qualities<'a>(&self, documents: &[Reviewed<'a>]) -> Vec<Quality<'a>> {
         let own = documents.iter().flat_map(|&Reviewed { settings, .. }| {
             settings.own_categories().map(|category| (category.clone(), settings.meaning(&category)))
         });
@@ -92,16 +99,16 @@ impl<'a> Counts<'a> {
         let built_in = Category::built_in().map(|category| (category.clone(), category.meaning()));
         let qualities = built_in.chain(own).map(|(category, meaning)| Quality {
             meaning: meaning.unwrap_or_default(),
-            requirements: self.get(Kind::NonFunctional, category.name()),
-            features: self.get(Kind::Functional, category.name()),
+            requirements: self.get(Kind::NonFunctional, Detail::Category(category.clone())),
+            features: self.get(Kind::Functional, Detail::Category(category.clone())),
             elsewhere: self.overruled.get(&category).copied().unwrap_or_default(),
             category,
         });
         qualities.collect()
     }
 
-    fn get(&self, kind: Kind, name: &str) -> Tally {
-        self.tallies.get(&(kind, name)).copied().unwrap_or_default()
+    fn get(&self, kind: Kind, detail: Detail) -> Tally {
+        self.tallies.get(&(kind, detail)).copied().unwrap_or_default()
     }
 }
 

@@ -13,11 +13,11 @@ use askama::Template;
 use counts::{Bar, Counts, Quality, Share};
 use findings::RuleFindings;
 use reqlens_runtime::Kind;
-use row::Row;
+use row::Rows;
 
 use crate::analysis::Classified;
 use crate::plural::plural;
-use crate::positions::Lines;
+use crate::positions::Positions;
 use crate::review::{Finding, Severity};
 use crate::settings::Settings;
 
@@ -35,7 +35,7 @@ pub struct Reviewed<'a> {
     pub name: String,
     pub items: &'a [Classified<'a>],
     pub findings: Vec<&'a Finding>,
-    pub lines: &'a Lines,
+    pub lines: &'a dyn Positions,
     pub settings: &'a Settings,
 }
 
@@ -43,7 +43,7 @@ pub struct Reviewed<'a> {
 #[template(path = "page.html")]
 struct Page<'a> {
     report: &'a Report<'a>,
-    rows: &'a [Row<'a>],
+    rows: &'a Rows<'a>,
     kinds: Vec<Bar<'a>>,
     subtypes: Vec<Bar<'a>>,
     categories: Vec<Bar<'a>>,
@@ -53,7 +53,7 @@ struct Page<'a> {
 
 impl Report<'_> {
     pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
-        let rows: Vec<Row> = self.documents.iter().enumerate().flat_map(row::of_document).collect();
+        let rows = Rows::new(&self.documents);
         let counts = Counts::of(&rows);
         let qualities = counts.qualities(&self.documents);
         let page = Page {
@@ -77,7 +77,12 @@ impl Reviewed<'_> {
 
 impl Page<'_> {
     fn unsure(&self) -> usize {
-        self.rows.iter().filter(|row| row.unsure).count()
+        self.report
+            .documents
+            .iter()
+            .flat_map(|document| document.items)
+            .filter(|item| item.is_unsure())
+            .count()
     }
 
     fn findings(&self) -> usize {
@@ -85,8 +90,7 @@ impl Page<'_> {
     }
 
     fn serious_findings(&self) -> usize {
-        let findings = self.rows.iter().flat_map(|row| &row.findings);
-        findings.filter(|finding| finding.severity >= Severity::Warning).count()
+        self.rules.iter().filter(|rule| rule.severity >= Severity::Warning).map(|rule| rule.count).sum()
     }
 
     fn covered(&self) -> usize {

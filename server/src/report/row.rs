@@ -1,17 +1,24 @@
 //! A requirement as the page's table has it.
 
 use reqlens_runtime::{Category, Class, Kind};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::Reviewed;
 use crate::analysis::Classified;
-use crate::review::{Rule, Severity};
+use crate::review::{Finding, Rule, Severity};
 
 /// Every row repeats its heading, so a long one is cut.
 const LONGEST_SECTION: usize = 120;
 const OVERRULED_FROM: f32 = 0.5;
 
-#[derive(Serialize)]
+/// They are made anew for each pass, as a million of them would take more memory than their documents.
+pub struct Rows<'a> {
+    documents: &'a [Reviewed<'a>],
+    /// Those of each document, in the order of its items.
+    findings: Vec<Vec<&'a Finding>>,
+}
+
+#[derive(Clone, Serialize)]
 pub struct Row<'a> {
     /// The position among the report's documents.
     pub document: usize,
@@ -39,7 +46,7 @@ pub struct Confirmed {
     pub subtype: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct RowFinding<'a> {
     #[serde(serialize_with = "rule_name")]
     pub rule: &'static Rule,
@@ -47,8 +54,44 @@ pub struct RowFinding<'a> {
     pub message: &'a str,
 }
 
-pub fn of_document<'a>((index, document): (usize, &'a Reviewed<'a>)) -> Vec<Row<'a>> {
-    let rows = document.items.iter().map(|item| {
+impl<'a> Rows<'a> {
+    pub fn new(documents: &'a [Reviewed<'a>]) -> Self {
+        let by_item = |document: &Reviewed<'a>| {
+            let mut findings = document.findings.clone();
+            findings.sort_by_key(|finding| finding.item);
+            findings
+        };
+        Self { documents, findings: documents.iter().map(by_item).collect() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.documents.iter().map(|document| document.items.len()).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Row<'a>> {
+        let documents = self.documents.iter().zip(&self.findings).enumerate();
+        documents.flat_map(|(index, (document, findings))| of_document(index, document, findings))
+    }
+}
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+fn of_document<'a>(
+    index: usize,
+    document: &'a Reviewed<'a>,
+    findings: &[&'a Finding],
+) -> impl Iterator<Item = Row<'a>> {
+    let mut findings = findings.iter().copied().peekable();
+    document.items.iter().enumerate().map(move |(number, item)| {
+        let own = std::iter::from_fn(|| findings.next_if(|finding| finding.item == number));
         let stated = || item.stated().into_iter().flatten();
         let confirmed = Confirmed {
             kind: stated().next().is_some(),
@@ -71,15 +114,15 @@ pub fn of_document<'a>((index, document): (usize, &'a Reviewed<'a>)) -> Vec<Row<
             confirmed,
             certainty: certainty(item).map(|probability| (probability * 100.0).round().min(99.0) as u8),
             unsure: item.is_unsure(),
-            findings: Vec::new(),
+            findings: own
+                .map(|Finding { rule, severity, message, .. }| RowFinding {
+                    rule,
+                    severity: *severity,
+                    message,
+                })
+                .collect(),
         }
-    });
-    let mut rows: Vec<Row> = rows.collect();
-    for finding in &document.findings {
-        let shown = RowFinding { rule: finding.rule, severity: finding.severity, message: &finding.message };
-        rows[finding.item].findings.push(shown);
-    }
-    rows
+    })
 }
 
 /// The weaker of the model's support for the kind and for the main category. A kind that a heading or an id
@@ -91,6 +134,6 @@ fn certainty(item: &Classified) -> Option<f32> {
     kind.into_iter().chain(category).reduce(f32::min)
 }
 
-fn rule_name<S: serde::Serializer>(rule: &&Rule, serializer: S) -> Result<S::Ok, S::Error> {
+fn rule_name<S: Serializer>(rule: &&Rule, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(rule.name)
 }

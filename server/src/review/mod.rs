@@ -1,6 +1,7 @@
 //! Classified requirements in, findings out. The editor and `check` both call [`Review::findings`].
 
 mod baseline;
+mod findings;
 mod relocation;
 mod rules;
 mod sentence;
@@ -8,6 +9,7 @@ mod sentence;
 use std::sync::Arc;
 
 pub use baseline::{Accepted, Baseline};
+pub use findings::{Findings, MOST_FINDINGS};
 pub use relocation::{Relocation, relocation};
 pub use rules::{DUPLICATE_ID, MISFILED, RULES, compares_files};
 use rustc_hash::FxHashSet;
@@ -40,7 +42,7 @@ pub struct Rule {
 }
 
 enum Check {
-    Document(fn(&Review) -> Vec<Finding>),
+    Document(fn(&Review, &mut Findings)),
     /// Run on each certain requirement that holds one of the senses. It gives a place in the source and a message.
     Sentence(&'static [Sense], SentenceCheck),
 }
@@ -54,10 +56,10 @@ pub struct Finding {
     /// The requirement's index among those reviewed.
     pub item: usize,
     pub span: Span,
-    pub message: String,
+    pub message: Arc<str>,
     pub related: Option<Related>,
     /// What the author likely meant to write in its span.
-    pub correction: Option<String>,
+    pub correction: Option<Box<str>>,
 }
 
 /// The other place that a finding is about.
@@ -99,6 +101,7 @@ impl Rule {
     }
 
     fn finding(&'static self, item: usize, span: Span, message: String) -> Finding {
+        let message = message.into();
         Finding { rule: self, severity: self.severity, item, span, message, related: None, correction: None }
     }
 
@@ -118,44 +121,39 @@ impl Rule {
 
 impl Review<'_> {
     /// In source order, less what is silenced, turned off or in the baseline.
-    pub fn findings(&self) -> Vec<Finding> {
-        let mut findings = Vec::new();
+    pub fn findings(&self) -> Findings {
+        let mut findings = Findings::default();
         for rule in RULES.iter().filter(|rule| rule.is_on(self.settings)) {
             match rule.check {
-                Check::Document(check) => findings.extend(check(self)),
-                Check::Sentence(senses, check) => findings.extend(self.in_sentences(rule, senses, check)),
+                Check::Document(check) => check(self, &mut findings),
+                Check::Sentence(senses, check) => findings.add(self, self.in_sentences(rule, senses, check)),
             }
         }
-        findings.retain(|finding| !self.items[finding.item].requirement.silence.covers(finding.rule.name));
-        for finding in &mut findings {
-            finding.severity = match finding.rule.level(self.settings) {
-                None | Some(Level::Off) => finding.severity,
-                Some(Level::Hint) => Severity::Hint,
-                Some(Level::Info) => Severity::Info,
-                Some(Level::Warning) => Severity::Warning,
-                Some(Level::Error) => Severity::Error,
-            };
-        }
-        findings.sort_by_key(|finding| finding.span.start);
+        // This sort copies the keys alone, and not the findings.
+        findings.list.sort_by_cached_key(|finding| finding.span.start);
         if let Some(accepted) = self.accepted {
-            accepted.remove_from(&mut findings, self.items);
+            accepted.remove_from(&mut findings.list, self.items);
         }
         findings
     }
 
     /// The items of a list repeat their stem. Once a word of it is reported, they answer for their own words alone.
-    fn in_sentences(&self, rule: &'static Rule, senses: &[Sense], check: SentenceCheck) -> Vec<Finding> {
+    fn in_sentences(
+        &self,
+        rule: &'static Rule,
+        senses: &[Sense],
+        check: SentenceCheck,
+    ) -> impl Iterator<Item = Finding> {
         let mut reported = FxHashSet::default();
         let wanted = self.entries().filter(|(_, entry)| senses.iter().any(|sense| entry.senses.has(*sense)));
-        let findings = wanted.filter_map(|(item, _)| {
+        wanted.filter_map(move |(item, _)| {
             let mut is_new = |(span, _): &(Span, String)| reported.insert(span.clone());
             let sentence = Sentence::new(self, item);
             let (span, message) = Some(check(&sentence)?)
                 .filter(&mut is_new)
                 .or_else(|| check(&sentence.with_stem_cited()).filter(is_new))?;
             Some(rule.finding(item, span, message))
-        });
-        findings.collect()
+        })
     }
 
     /// The entries of the index, each with its index among the items. The model drops no certain requirement.

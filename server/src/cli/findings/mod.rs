@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::job::Analysed;
 use super::{print, printable, write_json_array};
 use crate::document::Span;
-use crate::positions::Lines;
+use crate::positions::Positions;
 use crate::review::{Finding, Related, Severity};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -31,7 +31,7 @@ pub enum Format {
 
 pub struct Located<'a> {
     pub document: &'a Analysed<'a>,
-    pub finding: Finding,
+    pub finding: &'a Finding,
 }
 
 /// From 1, in characters. The end is just past the last one.
@@ -69,7 +69,7 @@ impl Format {
 }
 
 impl Region {
-    fn of(lines: &Lines, span: &Span) -> Self {
+    fn of(lines: &dyn Positions, span: &Span) -> Self {
         let [(line, column), (end_line, end_column)] =
             [span.start, span.end].map(|offset| lines.shown(offset));
         Self { line, column, end_line, end_column }
@@ -83,10 +83,10 @@ impl Located<'_> {
 
     /// Away from the document, a reader finds a requirement by its id.
     fn message_with_id(&self) -> String {
-        let message = &self.finding.message;
+        let message = &*self.finding.message;
         self.id()
             .filter(|id| !message.contains(id))
-            .map_or_else(|| message.clone(), |id| format!("{id}: {message}"))
+            .map_or_else(|| message.to_owned(), |id| format!("{id}: {message}"))
     }
 
     /// For formats whose places are plain files, and so cannot name a document inside an archive.
@@ -104,7 +104,7 @@ impl Located<'_> {
         let name = &self.document.file.name;
         let Some(other) = &related.document else { return (name.clone(), self.region(&related.span)) };
         let here = std::env::current_dir().ok().filter(|_| Path::new(name).is_relative());
-        (other.origin.seen_from(&here.unwrap_or_default()), Region::of(&other.lines, &related.span))
+        (other.origin.seen_from(&here.unwrap_or_default()), Region::of(&*other.lines, &related.span))
     }
 
     fn concise(&self) -> String {

@@ -11,6 +11,7 @@ use crate::cli::{Outcome, say, sheet};
 use crate::document::{Format, Options};
 use crate::files::is_sheet;
 use crate::plural::counted;
+use crate::positions::Positions;
 use crate::settings::{FILE_NAME, SettingsStore, read_model};
 
 /// One wrong label in a sheet is usually wrong in many rows.

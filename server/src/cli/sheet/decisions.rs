@@ -48,7 +48,7 @@ impl<'a> Decisions<'a> {
             for (row, found) in rows.iter().zip(scope.find_all(&rows, documents)) {
                 match found.and_then(|found| Ok((found, row.class(&documents[found.document].file.options)?)))
                 {
-                    Ok((Candidate { document, requirement, .. }, class)) => {
+                    Ok((Candidate { document, requirement }, class)) => {
                         let place = (*document, requirement.span.start);
                         wishes.entry(place).or_insert((requirement, Vec::new())).1.push((row, class));
                     }

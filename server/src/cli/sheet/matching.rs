@@ -1,10 +1,11 @@
 //! Finds the requirement that each row means. A row that could mean another one is refused.
 
-use rustc_hash::FxHashMap;
+use std::hash::{BuildHasher, RandomState};
 
 use super::reviewed::{ReviewedRow, plain};
 use crate::cli::job::Analysed;
 use crate::document::Requirement;
+use crate::positions::Positions;
 
 /// Bounds the work on a file that repeats one sentence without end.
 const MOST_TWINS: usize = 100;
@@ -12,29 +13,60 @@ const MOST_TWINS: usize = 100;
 pub struct Candidate<'a> {
     pub document: usize,
     pub requirement: &'a Requirement,
-    id: String,
 }
 
 /// The requirements of the documents that a row's `file` and `entry` may mean.
 pub struct Scope<'a> {
     candidates: Vec<Candidate<'a>>,
-    by_text: FxHashMap<String, Vec<usize>>,
-    by_id: FxHashMap<String, Vec<usize>>,
+    by_text: Lookup,
+    by_id: Lookup,
+}
+
+/// Finds candidates by a string. It keeps only hashes, as a copy of each string would double a document.
+struct Lookup {
+    hasher: RandomState,
+    /// Sorted.
+    hashes: Vec<u64>,
+    /// The candidate that has each hash.
+    places: Vec<usize>,
+}
+
+impl Candidate<'_> {
+    fn id(&self) -> String {
+        self.requirement.id.as_ref().map(|id| plain(&id.name)).unwrap_or_default()
+    }
+}
+
+impl Lookup {
+    fn new(keys: impl Iterator<Item = String>) -> Self {
+        let hasher = RandomState::new();
+        let mut pairs: Vec<_> = keys.enumerate().map(|(place, key)| (hasher.hash_one(key), place)).collect();
+        pairs.sort_unstable();
+        let (hashes, places) = pairs.into_iter().unzip();
+        Self { hasher, hashes, places }
+    }
+
+    fn get(&self, key: &str) -> &[usize] {
+        let hash = self.hasher.hash_one(key);
+        let start = self.hashes.partition_point(|other| *other < hash);
+        &self.places[start..self.hashes.partition_point(|other| *other <= hash)]
+    }
 }
 
 impl<'a> Scope<'a> {
     pub fn new(meant: &[usize], documents: &[Analysed<'a>]) -> Self {
-        let mut scope =
-            Self { candidates: Vec::new(), by_text: FxHashMap::default(), by_id: FxHashMap::default() };
-        for &document in meant {
-            for requirement in documents[document].requirements() {
-                let id = requirement.id.as_ref().map(|id| plain(&id.name)).unwrap_or_default();
-                scope.by_text.entry(plain(&requirement.text.plain)).or_default().push(scope.candidates.len());
-                scope.by_id.entry(comparable(&id)).or_default().push(scope.candidates.len());
-                scope.candidates.push(Candidate { document, requirement, id });
-            }
+        let candidates = meant.iter().flat_map(|&document| {
+            documents[document]
+                .requirements()
+                .iter()
+                .map(move |requirement| Candidate { document, requirement })
+        });
+        let candidates: Vec<_> = candidates.collect();
+        Self {
+            by_text: Lookup::new(candidates.iter().map(|candidate| plain(&candidate.requirement.text.plain))),
+            by_id: Lookup::new(candidates.iter().map(|candidate| comparable(&candidate.id()))),
+            candidates,
         }
-        scope
     }
 
     pub fn find_all(
@@ -67,18 +99,18 @@ impl<'a> Scope<'a> {
     /// One or more. The text decides, since spreadsheets leave it alone while they rewrite ids.
     fn fitting(&self, row: &ReviewedRow) -> Result<Vec<&Candidate<'a>>, String> {
         let (text, id) = (&row.text, comparable(&row.id));
-        let with_text = self.by_text.get(text).map_or(&[][..], Vec::as_slice);
-        let with_id = self.by_id.get(&id).filter(|_| !id.is_empty()).map_or(&[][..], Vec::as_slice);
+        let with_text = self.by_text.get(text);
+        let with_id = if id.is_empty() { &[] } else { self.by_id.get(&id) };
         let mut fitting =
             if text.is_empty() { twins(with_id)?.collect() } else { in_both(with_id, with_text)? };
         if fitting.is_empty() && with_id.is_empty() {
-            let may_fit = |index: &usize| id.is_empty() || may_be_rewritten(&self.candidates[*index].id);
+            let may_fit = |index: &usize| id.is_empty() || may_be_rewritten(&self.candidates[*index].id());
             fitting.extend(twins(with_text)?.filter(may_fit));
         }
         match (fitting.len(), with_id, with_text) {
             (1.., ..) => Ok(fitting.into_iter().map(|index| &self.candidates[index]).collect()),
             (_, _, [index, ..]) => {
-                Err(format!("this text has the id `{}` in the document", self.candidates[*index].id))
+                Err(format!("this text has the id `{}` in the document", self.candidates[*index].id()))
             }
             (_, [_, ..], _) => Err("its text differs from the document's".into()),
             _ => Err("no requirement has this id or text".into()),

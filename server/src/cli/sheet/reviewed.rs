@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use csv::StringRecord;
@@ -13,11 +14,13 @@ use unicode_normalization::UnicodeNormalization;
 use crate::document::Options;
 use crate::files::{at_most_rows, read_sheet};
 use crate::language::class_of;
-use crate::positions::{Lines, Unit};
+use crate::positions::{FixedLines, Positions, Unit};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The reader keeps eight bytes for each cell of a row, however empty.
 const MOST_CELLS: usize = 32_000_000;
+/// Those that state a class. So many fit in memory beside the largest document.
+const MOST_ROWS: usize = 200_000;
 const LAST_HEADER_ROW: usize = 1000;
 /// A last row that no text can hold. A quote that is left open takes it in, with all the rows before it.
 const END: &str = "\n\0";
@@ -42,7 +45,7 @@ pub struct ReviewedRow {
 
 /// The rows that state a class.
 pub fn rows(path: &Path) -> Result<Vec<ReviewedRow>> {
-    let sheet = read_sheet(path)?;
+    let sheet = Arc::new(read_sheet(path)?);
     for separator in SEPARATORS {
         let cells = sheet.bytes().filter(|byte| [separator, b'\n', b'\r'].contains(byte)).count();
         ensure!(cells <= MOST_CELLS, "more than the limit of {MOST_CELLS} cells");
@@ -62,13 +65,13 @@ pub fn rows(path: &Path) -> Result<Vec<ReviewedRow>> {
 fn rows_below(
     header: &StringRecord,
     records: impl Iterator<Item = StringRecord>,
-    sheet: &str,
+    sheet: &Arc<String>,
 ) -> Result<Vec<ReviewedRow>> {
     for name in READ_COLUMNS {
         ensure!(places(header, name).count() <= 1, "there are two columns named `{name}`");
     }
     let columns = READ_COLUMNS.map(|name| places(header, name).next());
-    let lines = Lines::new(sheet, Unit::Character);
+    let lines = FixedLines::new(Arc::clone(sheet), Unit::Character);
     let mut left_open = None;
     let filled = records.filter(|record| !["", END.trim_start()].contains(&record.as_slice()));
     let rows = filled.filter(|record| !is_header(record)).map(|record| {
@@ -80,13 +83,13 @@ fn rows_below(
         left_open = record.as_slice().ends_with(END).then_some(sheet_line);
         ReviewedRow { sheet_line, file, entry, line, id, text, kind, categories, subtype, labels }
     });
-    let mut rows = at_most_rows(rows)?;
+    let states_class = |row: &ReviewedRow| {
+        [&row.kind, &row.categories, &row.subtype, &row.labels].iter().any(|cell| !cell.is_empty())
+    };
+    let rows = at_most_rows(MOST_ROWS, rows.filter(states_class))?;
     if let Some(line) = left_open {
         bail!("line {line}: a cell opens a quote that is never closed");
     }
-    rows.retain(|row| {
-        [&row.kind, &row.categories, &row.subtype, &row.labels].iter().any(|cell| !cell.is_empty())
-    });
     Ok(rows)
 }
 

@@ -51,7 +51,7 @@ impl Reader for ReqifReader {
                 last.insert(Reading { copy, options: options.clone(), contents, uses: Vec::new() })
             }
         };
-        let (requirements, tally) = outline::requirements(&reading.contents);
+        let (requirements, tally) = outline::requirements(&reading.contents)?;
         let open = requirements.iter().filter(|requirement| !requirement.certain).count();
         let remark = Some(tally.remark(&reading.contents, open, options));
         reading.uses = tally.uses;

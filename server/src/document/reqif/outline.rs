@@ -3,16 +3,24 @@
 use std::sync::Arc;
 
 use reqlens_runtime::{Class, Kind};
+use rustc_hash::FxHashSet;
 
 use super::contents::{Contents, Node};
 use super::entry::{Entry, Heading, LONGEST_STEM, strongest};
 use super::names::{Nature, Skip};
 use super::passage::{Passage, joined};
 use super::remark::Tally;
+use super::xml::{Parsed, admit_up_to};
 use crate::document::{Declared, Id, Requirement, Silence, Source, Span, Tag, Text, UnknownTag};
 
 /// A heading with a colon opens a list only if it is a sentence.
 const FEWEST_WORDS_OF_A_STEM: usize = 5;
+/// In bytes, with a stem counted for each of its items. The index takes several times as much.
+const MOST_TEXT: usize = 80_000_000;
+/// Each has a prediction and keys in the index of its own.
+const MOST_DIFFERENT_TEXTS: usize = 300_000;
+/// In bytes. The rules hold all the words of one text at once.
+const LONGEST_TEXT: usize = 4_000_000;
 
 #[derive(Clone, Default)]
 struct Section<'a> {
@@ -38,11 +46,12 @@ struct Stem<'a> {
     nature: Nature,
 }
 
-pub fn requirements(contents: &Contents) -> (Vec<Requirement>, Tally) {
+pub fn requirements(contents: &Contents) -> Parsed<(Vec<Requirement>, Tally)> {
     let mut requirements = Vec::with_capacity(contents.entries.len());
     let mut tally = Tally::new(contents);
     let mut seen = vec![false; contents.entries.len()];
     let mut levels: Vec<Level> = Vec::new();
+    let mut all_text = 0;
     for (position, node) in contents.outline.iter().enumerate() {
         levels.truncate(node.depth);
         let mut top = Level::default();
@@ -59,7 +68,12 @@ pub fn requirements(contents: &Contents) -> (Vec<Requirement>, Tally) {
         if !std::mem::replace(&mut seen[index], true) {
             tally.count(entry, nature);
             if let (Some(text), false) = (&entry.text, matches!(nature, Nature::Not(_))) {
-                requirements.push(requirement(entry, text, nature, stem, &section, contents));
+                let found = requirement(entry, text, nature, stem, &section, contents);
+                let (length, start) = (found.text.plain.len(), found.span.start);
+                all_text += length;
+                admit_up_to(LONGEST_TEXT, length, "bytes of text in one requirement", start)?;
+                admit_up_to(MOST_TEXT, all_text, "bytes of text in all requirements", start)?;
+                requirements.push(found);
             }
         }
         let heading = entry.heading.as_deref().filter(|_| !opens_list(entry) && !node.in_table);
@@ -78,7 +92,14 @@ pub fn requirements(contents: &Contents) -> (Vec<Requirement>, Tally) {
             levels.push(Level { section, last_heading: None, skip, stem });
         }
     }
-    (requirements, tally)
+    if requirements.len() > MOST_DIFFERENT_TEXTS {
+        let mut texts = FxHashSet::default();
+        for Requirement { text, span, .. } in &requirements {
+            texts.insert(&text.plain);
+            admit_up_to(MOST_DIFFERENT_TEXTS, texts.len(), "requirements with different texts", span.start)?;
+        }
+    }
+    Ok((requirements, tally))
 }
 
 fn nature_at(node: &Node, entry: &Entry, inherited: Option<Skip>, stem: Option<&Stem>) -> Nature {

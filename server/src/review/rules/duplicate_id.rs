@@ -3,7 +3,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::project::Key;
-use crate::review::{Check, Finding, Related, Review, Rule, Severity};
+use crate::review::{Check, Finding, Findings, Related, Review, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "duplicate-id",
@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
     check: Check::Document(check),
 };
 
-fn check(review: &Review) -> Vec<Finding> {
+fn check(review: &Review, found: &mut Findings) {
     let own = review.indexed;
     let mut first_uses = FxHashMap::default();
     let findings =
@@ -35,5 +35,5 @@ fn check(review: &Review) -> Vec<Finding> {
             let message = format!("The id {} is already used {place}", id.name);
             Some(Finding { related, ..RULE.finding(item, id.span.clone(), message) })
         });
-    findings.collect()
+    found.add(review, findings);
 }

@@ -1,7 +1,7 @@
 use reqlens_runtime::Kind;
 
 use crate::document::Source;
-use crate::review::{Check, Finding, Review, Rule, Severity};
+use crate::review::{Check, Finding, Findings, Review, Rule, Severity};
 
 /// The model must be this confident to contradict an author. `tests/rules_measured.rs` prints what other values give.
 const SURE_FROM: f32 = 0.9;
@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     check: Check::Document(check),
 };
 
-fn check(review: &Review) -> Vec<Finding> {
+fn check(review: &Review, found: &mut Findings) {
     let filed = || review.items.iter().filter_map(|item| item.requirement.declared.as_ref());
     let has_both_kinds =
         Kind::ALL.into_iter().all(|kind| filed().any(|declared| declared.class.kind == kind));
@@ -33,5 +33,5 @@ fn check(review: &Review) -> Vec<Finding> {
             Finding { severity, ..RULE.finding(index, item.requirement.span.clone(), message) }
         })
     });
-    findings.collect()
+    found.add(review, findings);
 }

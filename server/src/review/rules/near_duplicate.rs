@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::project::{Difference, Entry, Indexed};
-use crate::review::{Check, Finding, Related, Review, Rule, Severity};
+use crate::review::{Check, Finding, Findings, Related, Review, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "near-duplicate",
@@ -20,7 +20,7 @@ struct Twin<'a> {
     difference: Difference,
 }
 
-fn check(review: &Review) -> Vec<Finding> {
+fn check(review: &Review, found: &mut Findings) {
     let own = review.indexed;
     let findings = review.entries().enumerate().filter_map(|(number, (item, entry))| {
         let Twin { document, entry: other, difference } = twin(review, number)?;
@@ -41,7 +41,7 @@ fn check(review: &Review) -> Vec<Finding> {
             Related { document: document.cloned(), span: other.span.clone(), message: "the other one" };
         Some(Finding { related: Some(related), ..RULE.finding(item, entry.span.clone(), message) })
     });
-    findings.collect()
+    found.add(review, findings);
 }
 
 /// Within a file the later one is reported. Across files both are, since either may be the only one that is checked.

@@ -1,6 +1,6 @@
 use reqlens_runtime::{Category, Subtype};
 
-use crate::review::{Check, Finding, Review, Rule, Severity};
+use crate::review::{Check, Finding, Findings, Review, Rule, Severity};
 
 const LEAST_LIKENESS: f32 = 0.7;
 
@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
     check: Check::Document(check),
 };
 
-fn check(review: &Review) -> Vec<Finding> {
+fn check(review: &Review, found: &mut Findings) {
     let categories: Vec<Category> = Category::built_in().chain(review.settings.own_categories()).collect();
     let names: Vec<&str> =
         categories.iter().map(Category::name).chain(Subtype::ALL.map(Subtype::name)).collect();
@@ -31,7 +31,10 @@ fn check(review: &Review) -> Vec<Finding> {
         } else {
             format!("There is no class `{word}`")
         };
-        Some(Finding { correction, ..RULE.finding(index, unknown.span.clone(), message) })
+        Some(Finding {
+            correction: correction.map(Into::into),
+            ..RULE.finding(index, unknown.span.clone(), message)
+        })
     });
-    findings.collect()
+    found.add(review, findings);
 }

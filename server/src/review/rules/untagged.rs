@@ -1,4 +1,4 @@
-use crate::review::{Check, Finding, Review, Rule, Severity};
+use crate::review::{Check, Findings, Review, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "untagged",
@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     check: Check::Document(check),
 };
 
-fn check(review: &Review) -> Vec<Finding> {
+fn check(review: &Review, found: &mut Findings) {
     let required = review.require_tags || review.settings.file.require_tags;
     let untagged =
         review.items.iter().enumerate().filter(|(_, item)| required && item.requirement.tag.is_none());
@@ -20,5 +20,5 @@ fn check(review: &Review) -> Vec<Finding> {
             format!("No tag; its class would be {}", item.effective()),
         )
     });
-    findings.collect()
+    found.add(review, findings);
 }
