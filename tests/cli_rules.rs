@@ -146,6 +146,12 @@ fn a_quality_without_a_measure_is_unmeasurable() {
             ("El sistema debe ser rápido.", "*"),
             ("Die Suche muss eine hohe Performance haben.", "*"),
             ("Thumbnails shall be cached.", ""),
+            ("The app shall be fast on Windows 11.", "*"),
+            ("The map shall load quickly on iOS 17 and Android 13 and 14 phones.", "*"),
+            ("The app shall be fast on Windows 11 with 500 trips.", ""),
+            ("Serve 500 sessions with high performance.", ""),
+            ("The site shall be fast, with LCP 2.5.", ""),
+            ("Die Suche muss schnell sein, wenn der Server 500 Anfragen hat.", ""),
         ],
     );
     let found = findings(
@@ -205,6 +211,29 @@ fn near_copies_and_conflicts_are_told_from_parallel_requirements() {
             "In conflict with the requirement on line 7: 5 here, 3 there"
         ])
     );
+}
+
+#[test]
+fn amounts_are_compared_with_their_units() {
+    let pairs = [
+        ("The office shall refund a fare within {}.", ["2 days", "2 weeks"], "2 weeks here, 2 days there"),
+        ("The office shall refund a fare within {}.", ["36 hours", "2 days"], "2 days here, 36 hours there"),
+        ("The app shall keep a map of {}.", ["5 MB", "5 GB"], "5 GB here, 5 MB there"),
+        ("The dock shall lock after {}.", ["120 s", "2 minutes"], "Says the same"),
+        ("The dock shall keep {} of video.", ["5 GB", "5 days"], ""),
+        ("The server shall handle {} at once.", ["100 users", "100 requests"], ""),
+        ("Sistem {} yanıt vermelidir.", ["3 saniyede", "5 saniyede"], "5 saniyede here, 3 saniyede there"),
+        ("Sistem {} raporu hazırlamalıdır.", ["3 günde", "3 haftada"], "3 haftada here, 3 günde there"),
+        ("Sistem {} isteği aynı anda işlemelidir.", ["100", "200"], "200 here, 100 there"),
+        ("Vana {} depo dolunca kapanmalıdır.", ["1", "2"], ""),
+    ];
+    for (sentence, amounts, expected) in pairs {
+        let sentences = amounts.map(|amount| sentence.replace("{}", amount));
+        let spec = bullets("Functional requirements", &sentences.each_ref().map(String::as_str));
+        let found = findings("near-duplicate", &spec);
+        let message = found.first().map_or("", |finding| finding["message"].as_str().unwrap());
+        assert!(message.contains(expected) && message.is_empty() == expected.is_empty(), "{spec}{message}");
+    }
 }
 
 #[test]

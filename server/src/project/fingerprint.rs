@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use crate::language::is_ideograph;
-use crate::language::wording::{Sense, Shape, Token, tokens};
+use crate::language::wording::{Magnitude, Sense, Shape, Token, is_amount, tokens};
 
 /// A shorter text, such as "Show an error", rightly comes up under many features.
 const FEWEST_WORDS: usize = 4;
@@ -101,7 +101,7 @@ impl Fingerprint {
             return Self::default();
         }
         let words: Arc<[_]> =
-            kept.iter().map(|&at| Word::new(tokens[at].hash, role(text, tokens, at, length))).collect();
+            kept.iter().map(|&at| Word::new(meaning(tokens, at), role(text, tokens, at, length))).collect();
         Self { sum: words.iter().fold(0, |sum, word| word.weight().wrapping_add(sum)), words }
     }
 
@@ -142,10 +142,13 @@ impl Fingerprint {
         }
     }
 
-    /// How a text writes the word that [`Difference::Amount`] counts to.
+    /// How a text writes the word that [`Difference::Amount`] counts to, with a unit that converts.
     pub fn word(text: &str, position: usize) -> &str {
         let tokens = tokens(text);
-        telling(&tokens).nth(position).map_or("", |at| tokens[at].written)
+        telling(&tokens).nth(position).map_or("", |at| {
+            let last = if Magnitude::at(&tokens, at).is_some() { at + 1 } else { at };
+            &text[tokens[at].span.start..tokens[last].span.end]
+        })
     }
 
     fn whole(&self) -> impl Iterator<Item = u64> + use<> {
@@ -167,6 +170,15 @@ fn telling(tokens: &[Token]) -> impl Iterator<Item = usize> {
     })
 }
 
+/// A unit stands for its dimension, and its number for the whole amount, so "2 days" meets "2 weeks".
+fn meaning(tokens: &[Token], at: usize) -> u64 {
+    match (Magnitude::at(tokens, at), at.checked_sub(1).and_then(|number| Magnitude::at(tokens, number))) {
+        (Some(own), _) => FxBuildHasher.hash_one(own.value.to_bits()),
+        (_, Some(before)) => FxBuildHasher.hash_one(("unit of", before.dimension)),
+        _ => tokens[at].hash,
+    }
+}
+
 fn role(text: &str, tokens: &[Token], at: usize, length: usize) -> Role {
     let token = &tokens[at];
     let is_spare = length >= FEWEST_WORDS_TO_ADD_ONE
@@ -178,16 +190,6 @@ fn role(text: &str, tokens: &[Token], at: usize, length: usize) -> Role {
         Shape::Word if is_spare => Role::Spare,
         _ => Role::Fixed,
     }
-}
-
-/// "After 3 tries" gives an amount. "Valve 3 shall", "ISO 9001" and "step-3" name something.
-fn is_amount(text: &str, tokens: &[Token], at: usize) -> bool {
-    let (before, after) = (tokens[..at].last(), tokens.get(at + 1));
-    let follows_name =
-        before.is_none_or(|word| word.is(Sense::Label) || word.is_capitalised() && !word.is(Sense::Bound));
-    let is_joined = |word: &Token| text.get(word.span.end..tokens[at].span.start) == Some("-");
-    after.is_some_and(Token::is_unit)
-        || !(follows_name || before.is_some_and(is_joined) || after.is_some_and(|word| word.is(Sense::Duty)))
 }
 
 /// The finaliser of SplitMix64. Sums of unmixed hashes would collide.

@@ -1,11 +1,13 @@
 //! A sentence as the review rules read it: words, numbers and marks, each with what the word lists say of it.
 
+mod amount;
 mod scan;
 
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+pub use amount::{Magnitude, is_amount, versions};
 use rustc_hash::FxBuildHasher;
 
 use super::lexicon::{Lexicon, Lists, lists};
@@ -45,8 +47,15 @@ lists! {
         Quantity = "quantity",
         /// Any other measure, or a pointer to one.
         Measure = "measure",
-        /// The unit of a response time.
-        ShortTime = "short time",
+        Millisecond = "millisecond",
+        Second = "second",
+        Minute = "minute",
+        Hour = "hour",
+        Day = "day",
+        Week = "week",
+        Month = "month",
+        Year = "year",
+        /// Any other unit, or a thing that is often counted.
         Unit = "unit",
         /// It makes a number an upper limit.
         Bound = "bound",
@@ -63,6 +72,8 @@ lists! {
         Turning = "turning",
         /// A number after it is a name, not an amount.
         Label = "label",
+        /// It opens a sentence without an article, so its capital letter makes no name of a number after it.
+        Subject = "subject",
         /// An ellipsis, which is the same in every language and so has no entries.
         Dots = "dots",
     }
@@ -114,7 +125,7 @@ impl Token<'_> {
     }
 
     pub fn is_unit(&self) -> bool {
-        self.is(Sense::Unit) || self.is(Sense::ShortTime) || self.written == "%"
+        self.is(Sense::Unit) || amount::scale(self).is_some() || self.written == "%"
     }
 
     pub fn is_capitalised(&self) -> bool {

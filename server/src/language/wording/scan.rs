@@ -86,7 +86,7 @@ fn number_length(text: &str) -> usize {
 }
 
 /// `1,000`, `1 000` and `1000` are one number, and so are `2,5` and `2.5`, and `2.0` and `2`.
-fn plain_number(written: &str) -> String {
+pub fn plain_number(written: &str) -> String {
     let written = String::from_iter(written.chars().filter(|letter| !SPACES.contains(letter)).nfkc());
     let mut groups = written.split(['.', ',']);
     let mut plain = groups.next().unwrap_or_default().to_owned();

@@ -9,6 +9,8 @@ const BOUND_REACH: usize = 3;
 /// How far into a clause its verb may stand.
 const VERB_REACH: usize = 5;
 const SHORTEST_FUNCTION: usize = 4;
+/// The units of a response time.
+const SHORT_TIMES: [Sense; 2] = [Sense::Millisecond, Sense::Second];
 
 pub static RULE: Rule = Rule {
     name: "mixed",
@@ -18,7 +20,7 @@ pub static RULE: Rule = Rule {
         off apart. Split \"Clerks can export the ledger, and the export finishes within 5 s\" into a functional \
         requirement, \"Clerks can export the ledger\", and a non-functional one, \"A ledger export finishes within \
         5 s\".",
-    check: Check::Sentence(&[Sense::ShortTime], check),
+    check: Check::Sentence(&SHORT_TIMES, check),
 };
 
 fn check(sentence: &Sentence) -> Option<(Span, String)> {
@@ -42,8 +44,8 @@ fn check(sentence: &Sentence) -> Option<(Span, String)> {
 
 /// Seconds with an upper limit. Minutes and days are mostly rules of the business, which are functional.
 fn is_time_limit(tokens: &[Token], at: usize) -> bool {
-    let is_time =
-        tokens[at].shape == Shape::Number && tokens.get(at + 1).is_some_and(|unit| unit.is(Sense::ShortTime));
+    let is_time = tokens[at].shape == Shape::Number
+        && tokens.get(at + 1).is_some_and(|unit| SHORT_TIMES.iter().any(|sense| unit.is(*sense)));
     let around = &tokens[at.saturating_sub(BOUND_REACH)..tokens.len().min(at + BOUND_REACH)];
     is_time && around.iter().any(|word| word.is(Sense::Bound) || ["<", "≤"].contains(&word.written))
 }

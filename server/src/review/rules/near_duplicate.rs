@@ -8,9 +8,10 @@ pub static RULE: Rule = Rule {
     severity: Severity::Hint,
     summary: "Two requirements of the project say the same, or differ only in a number.",
     explanation: "Sooner or later one copy is changed and the other is not. Keep one, and refer to it by its id. \
-        Two that differ only in an amount are a conflict: decide which holds, or say when each applies. Articles, \
-        plurals, the choice of *shall* or *must*, and one moved phrase make no difference. A requirement that is \
-        repeated under its own id, as in a summary table, is no finding.",
+        Two that differ only in an amount are a conflict: decide which holds, or say when each applies. Units of \
+        time, data and length are converted. Articles, plurals, the choice of *shall* or *must*, and one moved \
+        phrase make no difference. A requirement that is repeated under its own id, as in a summary table, is no \
+        finding.",
     check: Check::Document(check),
 };
 

@@ -2,7 +2,7 @@ use reqlens_runtime::{Category, Kind};
 
 use crate::analysis::Classified;
 use crate::document::Span;
-use crate::language::wording::{Sense, Shape, Token};
+use crate::language::wording::{Sense, Shape, Token, versions};
 use crate::review::{Check, Rule, Sentence, Severity};
 
 /// The score from which the model's category is more than a guess.
@@ -23,15 +23,16 @@ pub static RULE: Rule = Rule {
     explanation: "These qualities come in degrees, and each degree has its price. Without a figure the requirement \
         can be neither designed for nor failed. Give a number, its unit and the conditions: not \"Search is fast\" \
         but \"95% of searches answer within 2 s with 200 users\". A figure in the same table row, or in a bullet \
-        below, counts.",
+        below, counts. A version, as in \"Windows 11\", does not.",
     // "Thumbnails are cached" serves performance but claims no degree of it, and can be checked as it stands.
     check: Check::Sentence(&[Sense::Claim], check),
 };
 
 fn check(sentence: &Sentence) -> Option<(Span, String)> {
-    let is_measure =
-        |token: &Token| token.shape == Shape::Number || MEASURES.iter().any(|sense| token.is(*sense));
-    if sentence.tokens.iter().any(is_measure) {
+    let is_measure = |(token, is_version): (&Token, bool)| {
+        token.shape == Shape::Number && !is_version || MEASURES.iter().any(|sense| token.is(*sense))
+    };
+    if sentence.tokens.iter().zip(versions(&sentence.tokens)).any(is_measure) {
         return None;
     }
     let category = sure_category(sentence.item)?;
