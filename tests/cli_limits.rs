@@ -29,6 +29,8 @@ fn lines_and_sheets_have_limits() {
         &["classify", "--lines", "many.txt"],
         "many.txt: more than the limit of 1000000 rows",
     );
+    project.write("long.csv", format!("id,kind\n{}", "1,FR\n".repeat(200_001)));
+    assert_refused(&project, &["tag", "--from", "long.csv"], "long.csv: more than the limit of 200000 rows");
     project.write("commas.csv", ",".repeat(32_000_001));
     assert_refused(
         &project,
@@ -43,6 +45,13 @@ fn lines_and_sheets_have_limits() {
             "huge.csv: larger than the limit of 128 MiB",
         );
     }
+}
+
+#[test]
+fn the_text_of_a_requirement_in_reqif_has_a_limit() {
+    let export = Export::default().object(1, "Requirement", &[("S:ReqIF.Text", &"x".repeat(4_000_001))]);
+    let project = Project::with(&[("lift.reqif", &export.xml())]);
+    assert_refused(&project, &["check"], "more than the limit of 4000000 bytes of text in one requirement");
 }
 
 #[test]

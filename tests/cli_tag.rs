@@ -1,5 +1,6 @@
 mod common;
 
+use common::reqif::{Export, without_stamps};
 use common::{Project, SPEC, column};
 use serde_json::json;
 
@@ -74,6 +75,48 @@ fn a_diff_or_a_copy_leaves_the_original() {
     assert_eq!(project.read("copy.md").matches("<!--").count(), 5);
     assert_eq!(project.run(&["tag", "-o", "all.md"]).code, 2);
     assert_eq!(project.read("spec.md"), SPEC);
+}
+
+/// Applies a unified diff as strictly as git does.
+fn patched(original: &str, diff: &str) -> String {
+    let diff = diff.replace("\n\\ No newline at end of file\n", "\0\n");
+    let (mut old, mut new) = (original.split_inclusive('\n'), Vec::new());
+    let mut taken = 0;
+    for hunk in diff.split("\n@@ -").skip(1) {
+        let (header, body) = hunk.split_once(" @@\n").unwrap();
+        let numbers: Vec<usize> = header.split([',', '+']).map(|part| part.trim().parse().unwrap()).collect();
+        new.extend(old.by_ref().take(numbers[0] - 1 - taken).map(str::to_owned));
+        assert_eq!(new.len() + 1, numbers[2]);
+        taken = numbers[0] - 1;
+        for line in body.split_terminator('\n') {
+            let text = format!("{}\n", &line[1..]).replace("\0\n", "");
+            if !line.starts_with('+') {
+                assert_eq!(old.next(), Some(&*text));
+                taken += 1;
+            }
+            new.extend((!line.starts_with('-')).then_some(text));
+        }
+        assert_eq!([taken, new.len()], [numbers[0] + numbers[1] - 1, numbers[2] + numbers[3] - 1]);
+    }
+    new.concat() + &String::from_iter(old)
+}
+
+#[test]
+fn a_diff_applied_gives_the_tagged_file() {
+    let (spread, xml) = (SPEC.replace("\n#", &format!("{}#", "\n".repeat(9))), Export::lift().xml());
+    let markdown = [SPEC.into(), SPEC.trim_end().into(), SPEC.replace('\n', "\r\n"), spread];
+    let reqif = [xml.replace('\n', ""), xml];
+    for (name, text) in
+        markdown.map(|text| ("spec.md", text)).into_iter().chain(reqif.map(|text| ("a.reqif", text)))
+    {
+        let project = Project::with(&[(name, &text)]);
+        for command in [&["tag"][..], &["tag", "--remove"]] {
+            let (before, diff) = (project.read(name), project.run(&[command, &["--diff"]].concat()).stdout);
+            project.run(command);
+            assert_ne!(project.read(name), before);
+            assert_eq!(without_stamps(&patched(&before, &diff)), without_stamps(&project.read(name)));
+        }
+    }
 }
 
 #[test]

@@ -21,15 +21,17 @@ fn check(review: &Review, found: &mut Findings) {
     let findings =
         review.items.iter().map(|item| item.requirement).enumerate().filter_map(|(item, requirement)| {
             let id = requirement.id.as_ref().filter(|id| id.unique)?;
-            let first = *first_uses.entry(id.name.to_lowercase()).or_insert(id);
-            let (document, other, message) = if first.span != id.span {
-                (None, first, "first used here")
-            } else if review.settings.file.global_ids && requirement.certain {
-                let (document, other) = review.project.elsewhere(own, Key::of_id(&id.name))?;
-                (Some(document), other.id.as_ref()?, "also used here")
-            } else {
-                return None;
-            };
+            let key = Key::of_id(&id.name);
+            let first = *first_uses.entry(key).or_insert(id);
+            let (document, other, message) =
+                if first.span != id.span && first.name.to_lowercase() == id.name.to_lowercase() {
+                    (None, first, "first used here")
+                } else if review.settings.file.global_ids && requirement.certain {
+                    let (document, other) = review.project.elsewhere(own, key)?;
+                    (Some(document), other.id.as_ref()?, "also used here")
+                } else {
+                    return None;
+                };
             let place = document.map_or(own, Arc::as_ref).place_for(own, other.span.start);
             let related = Some(Related { document: document.cloned(), span: other.span.clone(), message });
             let message = format!("The id {} is already used {place}", id.name);
