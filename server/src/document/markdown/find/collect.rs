@@ -2,11 +2,12 @@
 
 use super::ledger::{Form, Inquiry, Use};
 use super::node::{Identity, Node};
+use super::parts::{append, borrow_marks};
 use super::scope::{Given, Scope, Zone, declared};
 use crate::document::markdown::directive::either;
 use crate::document::markdown::parse::{Ending, Passage, Statement, WrittenId};
 use crate::document::markdown::syntax::Shape;
-use crate::document::{Id, Piece, Requirement, Span, Text};
+use crate::document::{Id, Requirement, Span, Text};
 use crate::language::IdPrefix;
 
 #[derive(Clone, Copy)]
@@ -244,28 +245,9 @@ impl<'a> Collector<'a> {
     }
 
     fn append(&mut self, parts: impl Iterator<Item = (usize, &'a Statement)>, as_list: bool) {
-        let mut parts = parts.filter(|(_, part)| !part.is_empty()).peekable();
-        let Some(requirement) = self.requirements.last_mut().filter(|_| parts.peek().is_some()) else {
-            return;
-        };
-        let Text { plain, pieces, origin } = &requirement.text;
-        let (mut plain, mut pieces, start) = (plain.to_string(), pieces.to_vec(), *origin);
-        let is_list = as_list || plain.ends_with([':', '：']);
-        for (origin, part) in parts {
-            let is_punctuated = plain.ends_with([':', '：', ',', '，', ';', '；', '.', '。']);
-            plain.push_str(if is_list && !is_punctuated { "; " } else { " " });
-            let (at, from) = (plain.len() as u32, (origin - start) as u32);
-            pieces.extend(
-                part.text
-                    .pieces
-                    .iter()
-                    .map(|piece| Piece { plain: at + piece.plain, source: from + piece.source }),
-            );
-            plain.push_str(&part.text.plain);
-            requirement.span.end = origin + part.span.end;
-            borrow_marks(requirement, part, origin);
+        if let Some(requirement) = self.requirements.last_mut() {
+            append(requirement, parts, as_list);
         }
-        requirement.text = Text { plain: plain.into(), pieces: pieces.into(), origin: start };
     }
 
     /// The cards that go on to the next page.
@@ -295,13 +277,4 @@ impl<'a> Collector<'a> {
         }
         (self.requirements, self.earlier)
     }
-}
-
-/// Gives a requirement the tag, if it has none, and the silencing comments of a statement that is part of it.
-fn borrow_marks(requirement: &mut Requirement, part: &Statement, origin: usize) {
-    if let Some(written) = part.tag.as_ref().filter(|_| requirement.tag.is_none()) {
-        let (tag, unknown) = written.placed(origin);
-        (requirement.tag, requirement.unknown_tag, requirement.certain) = (Some(tag), unknown, true);
-    }
-    requirement.silence = either(&requirement.silence, &part.silence);
 }

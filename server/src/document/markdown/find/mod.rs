@@ -14,6 +14,7 @@ mod node;
 mod outcome;
 mod outline;
 mod pager;
+mod parts;
 mod passages;
 mod scenario;
 mod scope;
