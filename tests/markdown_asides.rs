@@ -102,3 +102,26 @@ fn business_rules_are_a_chapter_of_a_readme() {
     let texts: Vec<_> = found.iter().map(|one| &*one.text.plain).collect();
     assert_eq!(texts, ["Sell passes", "Refund passes", "A pass lasts a day"]);
 }
+
+#[test]
+fn footnotes_and_imports_are_left_out() {
+    assert_finds(
+        "## Non-functional requirements\nimport Tabs from '@theme/Tabs';\n\n- Opens in a second\n\n\
+         [^1]: Measured at the north gate.\n",
+        &["4 |  | NFR | Opens in a second"],
+    );
+}
+
+#[test]
+fn a_file_about_requirements_counts_only_if_it_states_some() {
+    let about = "# Quality\n## Functional requirements\n- Are testable\n- Are clear\n- Are complete\n";
+    for name in ["checklists/requirements.md", "ISSUE_TEMPLATE/feature.md", "lecture-4-requirements.md"] {
+        assert!(read_named(name, about).requirements.is_empty(), "{name}");
+        assert_eq!(
+            read_named(name, "## Requirements\n- FR-1: Sell passes\n").requirements.len(),
+            1,
+            "{name}"
+        );
+    }
+    assert_eq!(read_named("lecture-hall-booking.md", about).requirements.len(), 3);
+}

@@ -22,6 +22,8 @@ lists! {
         Guide = "guide",
         /// A kind of document that is never a specification.
         Record = "record",
+        /// A kind of document, or a folder of them, that speaks about requirements without stating any.
+        Commentary = "commentary",
         /// A section that describes, and may state an obligation in passing.
         Background = "background",
         /// A section that holds no requirements of its own.

@@ -66,6 +66,10 @@ impl Evidence {
             Claim::Nothing
         };
 
+        let states_any = is_tagged || self.with_id + self.with_shall + self.stories > 0;
+        if (name.is_about(Term::Commentary) || folder.is_about(Term::Commentary)) && !states_any {
+            return Admission::Refused(NAMED_OTHERWISE);
+        }
         if is_a(Term::Record) || is_a(Term::Guide) {
             let is_mostly_so =
                 self.share(self.with_id, 50) || self.share(self.with_shall, 50) && self.legal == 0;

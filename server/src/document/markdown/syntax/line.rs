@@ -181,6 +181,13 @@ pub fn is_grid_border(text: &str) -> bool {
         && text.bytes().all(|byte| b"+-=: ".contains(&byte))
 }
 
+/// It only provides for what stands elsewhere: a link's address, a footnote, a component of MDX.
+pub fn is_definition(text: &str) -> bool {
+    is_link_definition(text)
+        || text.starts_with("[^") && text.split_once(']').is_some_and(|(_, rest)| rest.starts_with(':'))
+        || text.starts_with("import ") && (text.contains(" from '") || text.contains(" from \""))
+}
+
 pub fn is_link_definition(text: &str) -> bool {
     let rest = text.strip_prefix('[').and_then(|text| text.split_once(']')?.1.strip_prefix(':'));
     let mut parts = rest.unwrap_or_default().split_whitespace();

@@ -1,6 +1,7 @@
 //! The blocks of a source. After an edit the scan resumes before it, and stops where it is in step with the last.
 
 mod callout;
+mod front_matter;
 mod html;
 mod scanner;
 

@@ -95,7 +95,7 @@ impl<'a> Scanner<'a> {
         Ok(self.blocks.len() > before)
     }
 
-    fn next_line(&mut self) -> Option<(usize, &'a str)> {
+    pub fn next_line(&mut self) -> Option<(usize, &'a str)> {
         let start = self.position;
         let rest = self.source.get(start..).filter(|rest| !rest.is_empty())?;
         let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
@@ -108,33 +108,6 @@ impl<'a> Scanner<'a> {
         std::iter::from_fn(|| self.next_line())
             .find(|(_, text)| is_last(text))
             .map(|(start, text)| start + text.len())
-    }
-
-    fn skip_front_matter(&mut self) -> Span {
-        let start = self.position;
-        let opening = self.next_line().map(|(_, text)| text.trim_end());
-        let end = match opening {
-            Some("---") if self.starts_with_key() => {
-                self.skip_through(|text| matches!(text.trim_end(), "---" | "..."))
-            }
-            Some("+++") => self.skip_through(|text| text.trim_end() == "+++"),
-            _ => None,
-        };
-        if end.is_none() {
-            self.position = start;
-        }
-        start..end.unwrap_or(start)
-    }
-
-    /// Tells front matter from a page that opens with a rule.
-    fn starts_with_key(&self) -> bool {
-        let rest = self.source.get(self.position..).unwrap_or_default();
-        let mut lines =
-            rest.split(['\n', '\r']).filter(|text| !text.trim().is_empty() && !text.starts_with('#'));
-        lines
-            .next()
-            .and_then(|text| text.split_once(':'))
-            .is_some_and(|(key, _)| !key.starts_with(['*', '-', '|']) && !key.contains(['[', '<']))
     }
 
     fn scan_line(&mut self, start: usize, whole: &'a str) -> Result<(), Unreadable> {
@@ -302,7 +275,7 @@ impl<'a> Scanner<'a> {
             && (text.quoted || margin.quotes == 0)
         {
             (text.span.end, self.last_line) = (span.end, span.start);
-        } else if !line::is_link_definition(&self.source[span.clone()]) {
+        } else if !line::is_definition(&self.source[span.clone()]) {
             self.leave_items(margin.indent);
             if !is_indented || !self.items.is_empty() {
                 self.push(Shape::Paragraph, span, margin, Open::Text);
