@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use reqlens::document::reqif::ReqifReader;
-use reqlens::document::{Document, Options, Reader, Retag, apply_edits};
+use reqlens::document::{Change, Document, Options, Reader, Retag, apply_edits};
 use reqlens_runtime::Class;
 
 #[rustfmt::skip]
@@ -26,6 +26,17 @@ const MARKUP: &[&str] = &[
 const SCRAPS: &[&str] = &[
     "", "", "x", "<", ">", "&", "\"", "/", "\0", "<!--", "-->", "<a>", "</a>", "<a/>", "<!DOCTYPE a>", "<?xml version='1.0'?>", "</SPEC-OBJECT>",
     "</SPEC-OBJECT><SPEC-OBJECT>", "<![CDATA[", "1",
+];
+/// Types and texts that make an object a section, the stem of a list, an item or none of them.
+const OBJECTS: &[(&str, &str)] = &[
+    ("Heading", "Security requirements"),
+    ("Heading", "Functional requirements"),
+    ("Heading", "The lift shall do these things:"),
+    ("Figure", "The shaft"),
+    ("Information", "The lift has these parts:"),
+    ("Plain requirement", "The lift shall:"),
+    ("Plain requirement", "The lift shall stop."),
+    ("Object", "open its doors"),
 ];
 
 fn files() -> impl Strategy<Value = String> {
@@ -64,12 +75,13 @@ proptest! {
     fn reading_after_edits_equals_reading_afresh(
         source in files(),
         is_tagged: bool,
+        page_size in 1..5usize,
         edits in prop::collection::vec((any::<Index>(), any::<bool>(), 0..3usize, select([WORDS, MARKUP, SCRAPS].concat())), 1..20),
     ) {
         let class = Options::default().class_named("safety");
         let mut source = if is_tagged { retagged(&source, class.clone()).1 } else { source };
-        let (mut reader, options) = (ReqifReader::default(), Options::default());
-        let mut last = reader.read(&source, &options).unwrap();
+        let (mut reader, options) = (ReqifReader::with_page_size(page_size), Options::default());
+        let (mut last, mut given) = (reader.read(&source, &options).unwrap(), source.clone());
         for (place, in_text, removed, typed) in edits {
             let start = match &last.requirements[..] {
                 requirements @ [_, ..] if in_text => place.get(requirements).anchor,
@@ -77,7 +89,8 @@ proptest! {
             };
             let mut edited = source.clone();
             edited.replace_range(start..source.ceil_char_boundary(start + removed), typed);
-            let read = reader.read(&edited, &options);
+            let read = reader.reread(&edited, &Change::between(&given, &edited), &options).map(Document::from);
+            given.clone_from(&edited);
             prop_assert_eq!(&read, &ReqifReader::default().read(&edited, &options), "in {}", edited);
             // A broken edit is undone, so that the later ones count too.
             if let Ok(document) = read {
@@ -85,6 +98,39 @@ proptest! {
                 prop_assert!(ReqifReader::default().read(&tagged, &options).is_ok(), "in {}", tagged);
                 (source, last) = (edited, document);
             }
+        }
+    }
+
+    #[test]
+    fn an_object_bears_on_other_pages_in_any_order(
+        objects in prop::collection::vec((0..5usize, any::<Index>(), select(OBJECTS)), 1..25),
+        is_shuffled: bool,
+        page_size in 1..5usize,
+        edits in prop::collection::vec((any::<Index>(), select(OBJECTS)), 1..12),
+    ) {
+        let write = |objects: &[(usize, Index, (&str, &str))]| {
+            let mut export = Export::default();
+            // Every type is defined from the start, so that an edit stays inside its object.
+            for (of_type, text) in OBJECTS {
+                export = export.object(0, of_type, &[("S:Text", text)]);
+            }
+            for (depth, other, (of_type, text)) in objects {
+                let deepest = export.places.last().map_or(1, |place| place.0 + 1);
+                export = export.object(deepest.min(*depth), of_type, &[("S:Text", text)]);
+                if let Some(place) = export.places.last_mut().filter(|_| is_shuffled) {
+                    place.1 = OBJECTS.len() + other.index(objects.len());
+                }
+            }
+            export.xml()
+        };
+        let (mut reader, options) = (ReqifReader::with_page_size(page_size), Options::default());
+        let (mut objects, mut given) = (objects, String::new());
+        for (place, object) in edits {
+            place.get_mut(&mut objects).2 = object;
+            let source = write(&objects);
+            let read = reader.reread(&source, &Change::between(&given, &source), &options).unwrap();
+            prop_assert_eq!(Document::from(read), ReqifReader::default().read(&source, &options).unwrap(), "in {}", source);
+            given = source;
         }
     }
 

@@ -29,6 +29,15 @@ impl Change {
         Self { old, new }
     }
 
+    /// One change that takes in this one and the next.
+    pub fn then(&self, next: &Self) -> Self {
+        let (start, end) = (self.new.start.min(next.old.start), self.new.end.max(next.old.end));
+        Self {
+            old: start..end.wrapping_add_signed(-self.growth()),
+            new: start..end.wrapping_add_signed(next.growth()),
+        }
+    }
+
     pub fn growth(&self) -> isize {
         self.new.len() as isize - self.old.len() as isize
     }

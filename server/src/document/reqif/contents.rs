@@ -11,7 +11,7 @@ use super::roles::Roles;
 use super::schema::Schema;
 use super::write::OWN_ID_PREFIX;
 use super::xml::{Cursor, Element, Parsed, admit_up_to, broken, check_characters, shortened};
-use crate::document::{Options, Span};
+use crate::document::{Change, Options};
 
 /// A run of text costs more to keep than its shortest spelling, so their number has a limit of its own.
 const MOST_RUNS: usize = 32_000_000;
@@ -32,11 +32,14 @@ pub struct Contents {
     defined_late: bool,
 }
 
+#[derive(Default)]
 pub struct Node {
     pub entry: Option<usize>,
     /// 0 is a specification, or stands for none.
     pub depth: usize,
     pub in_table: bool,
+    /// An earlier node has the same object.
+    pub is_repeat: bool,
 }
 
 struct Scan<'a> {
@@ -87,9 +90,10 @@ impl Contents {
         }
     }
 
-    /// Reads again the one object in which the stretch `changed` of the last source has grown by `growth`.
+    /// Reads again the one object that has changed, and returns its index.
     /// `None`, with nothing altered, if the whole file must be read.
-    pub fn patch(&mut self, source: &str, changed: &Span, growth: isize, options: &Options) -> Option<()> {
+    pub fn patch(&mut self, source: &str, change: &Change, options: &Options) -> Option<usize> {
+        let (changed, growth) = (&change.old, change.growth());
         let index = self.entry_at(changed.start).filter(|_| !self.defined_late)?;
         let old = &self.entries[index];
         if changed.start <= old.span.start || changed.end >= old.span.end {
@@ -106,7 +110,7 @@ impl Contents {
         for Entry { span, .. } in &mut self.entries[index + 1..] {
             *span = span.start.wrapping_add_signed(growth)..span.end.wrapping_add_signed(growth);
         }
-        Some(())
+        Some(index)
     }
 
     pub fn entry_at(&self, offset: usize) -> Option<usize> {
@@ -153,7 +157,8 @@ impl<'a> Scan<'a> {
     fn branch(&mut self, cursor: &mut Cursor<'a>, head: &Element, depth: usize) -> Parsed<()> {
         let index = self.nodes.len();
         admit_up_to(MOST_OBJECTS, index + 1, "places in the hierarchy", head.tag.start)?;
-        self.nodes.push((Node { entry: None, depth, in_table: head.is_set("IS-TABLE-INTERNAL") }, None));
+        self.nodes
+            .push((Node { depth, in_table: head.is_set("IS-TABLE-INTERNAL"), ..Node::default() }, None));
         cursor.children(head, |cursor, child| {
             match child.name {
                 "OBJECT" => self.nodes[index].1 = Some(cursor.target(&child)?),
@@ -186,9 +191,11 @@ impl<'a> Scan<'a> {
         let mut outline: Vec<Node> = resolved.collect();
         let specifications = outline.iter().filter(|node| node.depth == 0).count();
         let mut placed = vec![false; entries.len()];
-        outline.iter().filter_map(|node| node.entry).for_each(|index| placed[index] = true);
+        for node in &mut outline {
+            node.is_repeat = node.entry.is_some_and(|index| std::mem::replace(&mut placed[index], true));
+        }
         let unplaced = (0..entries.len()).filter(|index| !placed[*index]);
-        outline.extend(unplaced.map(|index| Node { entry: Some(index), depth: 0, in_table: false }));
+        outline.extend(unplaced.map(|index| Node { entry: Some(index), ..Node::default() }));
         outline.shrink_to_fit();
         let after_objects = &source[entries.last().map_or(source.len(), |last| last.span.end)..];
         Ok(Contents {

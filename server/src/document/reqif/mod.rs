@@ -6,6 +6,7 @@ mod fields;
 mod names;
 mod object;
 mod outline;
+mod pager;
 mod passage;
 mod remark;
 mod roles;
@@ -16,51 +17,72 @@ mod write;
 mod xml;
 
 use contents::Contents;
+use pager::Pager;
 pub use settings::{Mapping, ReqifSettings};
 
-use super::{Change, Document, Edit, Options, Reader, Requirement, Retag, Unreadable};
+use super::{Change, Document, Edit, Options, PagedDocument, Reader, Requirement, Retag, Unreadable};
 
-/// To find what an edit changed takes a copy of the source. The command line reads only once, so a larger
-/// source is not copied until it is read again, and a huge one never.
-const COPIED_AT_ONCE: usize = 8 << 20;
-const COPIED_AT_MOST: usize = 64 << 20;
+/// In nodes of the outline. A keystroke costs a page.
+const PAGE_SIZE: usize = 256;
 
-#[derive(Default)]
 pub struct ReqifReader {
+    page_size: usize,
     /// The last source that could be read. It outlasts the broken ones that typing goes through.
     last: Option<Reading>,
 }
 
 struct Reading {
-    copy: Option<String>,
     options: Options,
     contents: Contents,
-    /// For each attribute of the schema, how many `reqlens.*` values refer to it.
-    uses: Vec<usize>,
+    pager: Pager,
+    /// What the broken sources have changed since.
+    missed: Option<Change>,
+}
+
+impl Default for ReqifReader {
+    fn default() -> Self {
+        Self::with_page_size(PAGE_SIZE)
+    }
+}
+
+impl ReqifReader {
+    /// With short pages, a short file shows what happens between them.
+    pub fn with_page_size(nodes: usize) -> Self {
+        Self { page_size: nodes, last: None }
+    }
+
+    fn read_afresh(&mut self, source: &str, options: &Options) -> Result<&mut Reading, Unreadable> {
+        let (contents, pager) = (Contents::read(source, options)?, Pager::new(self.page_size));
+        Ok(self.last.insert(Reading { options: options.clone(), contents, pager, missed: None }))
+    }
 }
 
 impl Reader for ReqifReader {
     fn read(&mut self, source: &str, options: &Options) -> Result<Document, Unreadable> {
-        let is_patched = self.last.as_mut().and_then(|last| last.patch(source, options)).is_some();
-        let reading = match &mut self.last {
+        self.last = None;
+        whole(&self.read_afresh(source, options)?.contents, options)
+    }
+
+    fn reread(
+        &mut self,
+        source: &str,
+        change: &Change,
+        options: &Options,
+    ) -> Result<PagedDocument, Unreadable> {
+        let is_patched = self.last.as_mut().and_then(|last| last.patch(source, change, options)).is_some();
+        let Reading { contents, pager, .. } = match &mut self.last {
             Some(last) if is_patched => last,
-            last => {
-                let contents = Contents::read(source, options)?;
-                let limit = if last.is_some() { COPIED_AT_MOST } else { COPIED_AT_ONCE };
-                let copy = (source.len() <= limit).then(|| source.into());
-                last.insert(Reading { copy, options: options.clone(), contents, uses: Vec::new() })
-            }
+            _ => self.read_afresh(source, options)?,
         };
-        let (requirements, tally) = outline::requirements(&reading.contents)?;
-        let open = requirements.iter().filter(|requirement| !requirement.certain).count();
-        let remark = Some(tally.remark(&reading.contents, open, options));
-        reading.uses = tally.uses;
-        Ok(Document { requirements, remark })
+        match pager.pages(contents) {
+            Some((pages, tally)) => Ok(PagedDocument::new(pages, Some(tally.remark(contents, options)))),
+            None => whole(contents, options).map(PagedDocument::from),
+        }
     }
 
     fn retag(&self, source: &str, changes: &[Retag<'_>], options: &Options) -> Vec<Edit> {
-        let Some(Reading { contents, uses, .. }) = &self.last else { return Vec::new() };
-        write::retag(source, contents, uses, changes, options)
+        let Some(Reading { contents, .. }) = &self.last else { return Vec::new() };
+        write::retag(source, contents, changes, options)
     }
 
     fn silence(&self, _: &str, _: &Requirement, _: &str) -> Option<Edit> {
@@ -69,15 +91,21 @@ impl Reader for ReqifReader {
 }
 
 impl Reading {
-    /// `None`, with nothing altered, unless the change lies inside one object.
-    fn patch(&mut self, source: &str, options: &Options) -> Option<()> {
-        let copy =
-            self.copy.as_mut().filter(|_| self.options == *options && source.len() <= COPIED_AT_MOST)?;
-        let Change { old, new } = Change::between(copy, source);
-        if !old.is_empty() || !new.is_empty() {
-            self.contents.patch(source, &old, new.len() as isize - old.len() as isize, options)?;
-            copy.replace_range(old, &source[new]);
+    /// `None` unless all that has changed lies inside one object.
+    fn patch(&mut self, source: &str, change: &Change, options: &Options) -> Option<()> {
+        let change = self.missed.take().map_or(change.clone(), |missed| missed.then(change));
+        self.missed = Some(change.clone());
+        (self.options == *options).then_some(())?;
+        if !change.old.is_empty() || !change.new.is_empty() {
+            let entry = self.contents.patch(source, &change, options)?;
+            self.pager.follow(&self.contents, entry, &change);
         }
+        self.missed = None;
         Some(())
     }
+}
+
+fn whole(contents: &Contents, options: &Options) -> Result<Document, Unreadable> {
+    let (requirements, tally) = outline::requirements(contents)?;
+    Ok(Document { requirements, remark: Some(tally.remark(contents, options)) })
 }

@@ -1,5 +1,6 @@
 //! Walks the hierarchy: headings, tables and the stems of lists bear on the objects below them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use reqlens_runtime::{Class, Kind};
@@ -31,9 +32,11 @@ struct Section<'a> {
 /// What an object hands down to its children.
 #[derive(Default)]
 struct Level<'a> {
+    /// In the outline.
+    position: usize,
     section: Section<'a>,
-    /// A heading without children heads the siblings that follow it.
-    last_heading: Option<Section<'a>>,
+    /// A heading without children heads the siblings that follow it. With its position.
+    last_heading: Option<(usize, Section<'a>)>,
     skip: Option<Skip>,
     stem: Option<Stem<'a>>,
 }
@@ -46,33 +49,59 @@ struct Stem<'a> {
     nature: Nature,
 }
 
+/// What a stretch of the outline holds.
+pub struct Walked {
+    pub requirements: Vec<Requirement>,
+    pub tally: Tally,
+    /// The positions, in order, of the nodes that bear on what follows it: ancestors, and their latest headings.
+    pub context: Vec<usize>,
+}
+
 pub fn requirements(contents: &Contents) -> Parsed<(Vec<Requirement>, Tally)> {
-    let mut requirements = Vec::with_capacity(contents.entries.len());
-    let mut tally = Tally::new(contents);
-    let mut seen = vec![false; contents.entries.len()];
+    let Walked { requirements, tally, .. } = walk(contents, &[], 0..contents.outline.len())?;
+    if requirements.len() > MOST_DIFFERENT_TEXTS {
+        let mut texts = FxHashSet::default();
+        for Requirement { text, span, .. } in &requirements {
+            texts.insert(&text.plain);
+            admit_up_to(MOST_DIFFERENT_TEXTS, texts.len(), "requirements with different texts", span.start)?;
+        }
+    }
+    Ok((requirements, tally))
+}
+
+/// Whether so many requirements are within the limits on a whole file, whatever they say.
+pub fn is_surely_admitted(count: usize, tally: &Tally) -> bool {
+    count <= MOST_DIFFERENT_TEXTS && tally.text <= MOST_TEXT
+}
+
+/// `context` is what the walk up to `stretch` gave.
+pub fn walk(contents: &Contents, context: &[usize], stretch: Range<usize>) -> Parsed<Walked> {
+    let mut requirements = Vec::with_capacity(stretch.len().min(contents.entries.len()));
+    let mut tally = Tally::default();
     let mut levels: Vec<Level> = Vec::new();
-    let mut all_text = 0;
-    for (position, node) in contents.outline.iter().enumerate() {
+    for position in context.iter().copied().chain(stretch.clone()) {
+        let node = &contents.outline[position];
         levels.truncate(node.depth);
         let mut top = Level::default();
         let parent = levels.last_mut().unwrap_or(&mut top);
-        let section = parent.last_heading.as_ref().unwrap_or(&parent.section).clone();
+        let section = parent.last_heading.as_ref().map_or(&parent.section, |(_, section)| section).clone();
         let Some(index) = node.entry else {
             let skip = parent.skip;
-            levels.push(Level { section, skip, ..Level::default() });
+            levels.push(Level { position, section, skip, ..Level::default() });
             continue;
         };
         let entry = &contents.entries[index];
         let stem = parent.stem.as_ref().filter(|stem| stem.is_finished_by(entry));
         let nature = nature_at(node, entry, parent.skip, stem);
-        if !std::mem::replace(&mut seen[index], true) {
+        if !node.is_repeat && stretch.contains(&position) {
             tally.count(entry, nature);
             if let (Some(text), false) = (&entry.text, matches!(nature, Nature::Not(_))) {
                 let found = requirement(entry, text, nature, stem, &section, contents);
                 let (length, start) = (found.text.plain.len(), found.span.start);
-                all_text += length;
+                tally.text += length;
+                tally.open += usize::from(!found.certain);
                 admit_up_to(LONGEST_TEXT, length, "bytes of text in one requirement", start)?;
-                admit_up_to(MOST_TEXT, all_text, "bytes of text in all requirements", start)?;
+                admit_up_to(MOST_TEXT, tally.text, "bytes of text in all requirements", start)?;
                 requirements.push(found);
             }
         }
@@ -82,24 +111,21 @@ pub fn requirements(contents: &Contents) -> Parsed<(Vec<Requirement>, Tally)> {
         let has_children = contents.outline.get(position + 1).is_some_and(|next| next.depth > node.depth);
         let stem = has_children.then(|| Stem::of(entry, nature, stem)).flatten();
         if is_heading {
-            parent.last_heading = (!has_children).then(|| section.clone());
+            parent.last_heading = (!has_children).then(|| (position, section.clone()));
         }
         if has_children {
             let skip = match nature {
                 Nature::Not(skip @ (Skip::Table | Skip::Figure)) => Some(skip),
                 _ => None,
             };
-            levels.push(Level { section, last_heading: None, skip, stem });
+            levels.push(Level { position, section, last_heading: None, skip, stem });
         }
     }
-    if requirements.len() > MOST_DIFFERENT_TEXTS {
-        let mut texts = FxHashSet::default();
-        for Requirement { text, span, .. } in &requirements {
-            texts.insert(&text.plain);
-            admit_up_to(MOST_DIFFERENT_TEXTS, texts.len(), "requirements with different texts", span.start)?;
-        }
-    }
-    Ok((requirements, tally))
+    levels.truncate(contents.outline.get(stretch.end).map_or(0, |next| next.depth));
+    let bearing = levels
+        .iter()
+        .flat_map(|level| [Some(level.position), level.last_heading.as_ref().map(|last| last.0)]);
+    Ok(Walked { requirements, tally, context: bearing.flatten().collect() })
 }
 
 fn nature_at(node: &Node, entry: &Entry, inherited: Option<Skip>, stem: Option<&Stem>) -> Nature {

@@ -24,16 +24,22 @@ const SKIPS: [(&str, &str); 9] = [
     ("object", " without a known text attribute"),
 ];
 
+#[derive(Default)]
 pub struct Tally {
     skipped: [usize; SKIPS.len()],
     untyped: usize,
-    /// For each attribute of the schema, how many `reqlens.*` values refer to it.
-    pub uses: Vec<usize>,
+    /// The requirements that are left to the model.
+    pub open: usize,
+    /// The bytes of text in all requirements.
+    pub text: usize,
 }
 
 impl Tally {
-    pub fn new(contents: &Contents) -> Self {
-        Self { skipped: [0; SKIPS.len()], untyped: 0, uses: vec![0; contents.schema.attributes.all.len()] }
+    pub fn add(&mut self, other: &Self) {
+        self.skipped.iter_mut().zip(other.skipped).for_each(|(count, more)| *count += more);
+        self.untyped += other.untyped;
+        self.open += other.open;
+        self.text += other.text;
     }
 
     pub fn count(&mut self, entry: &Entry, nature: Nature) {
@@ -41,12 +47,11 @@ impl Tally {
             Nature::Not(skip) => self.skipped[skip as usize] += 1,
             _ => self.untyped += usize::from(entry.type_index.is_none()),
         }
-        entry.own_attributes.iter().for_each(|attribute| self.uses[*attribute] += 1);
     }
 
-    /// `open` of the objects that were found are left to the model.
-    pub fn remark(&self, contents: &Contents, open: usize, options: &Options) -> String {
-        let (objects, skipped) = (contents.entries.len(), self.skipped.iter().sum::<usize>());
+    pub fn remark(&self, contents: &Contents, options: &Options) -> String {
+        let (objects, open, skipped) =
+            (contents.entries.len(), self.open, self.skipped.iter().sum::<usize>());
         let mut remark = counted(objects, "object");
         remark += &format!(", {}", counted(objects - skipped - open, "requirement"));
         if open > 0 {

@@ -1,4 +1,4 @@
-//! Turns wishes for tags into edits. Each costs its object, however large the file.
+//! Turns wishes for tags into edits. Setting one costs its object, however large the file.
 
 mod definitions;
 mod editor;
@@ -29,14 +29,7 @@ struct Writer<'a> {
     definitions: Definitions<'a>,
 }
 
-/// `uses` counts, for each attribute, the `reqlens.*` values that refer to it.
-pub fn retag(
-    source: &str,
-    contents: &Contents,
-    uses: &[usize],
-    changes: &[Retag],
-    options: &Options,
-) -> Vec<Edit> {
+pub fn retag(source: &str, contents: &Contents, changes: &[Retag], options: &Options) -> Vec<Edit> {
     let definitions = Definitions::new(contents, options);
     let mut writer = Writer { contents, options, editor: Editor::new(source), definitions };
     let (mut done, mut untagged) = (BTreeSet::new(), Vec::new());
@@ -70,7 +63,12 @@ pub fn retag(
     let Writer { mut editor, definitions, .. } = writer;
     definitions.write(&mut editor);
     if untagged.len() == done.len() && editor.count() > 0 && !contents.pinned {
-        let mut uses = uses.to_vec();
+        let mut uses = vec![0; contents.schema.attributes.all.len()];
+        contents
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.own_attributes)
+            .for_each(|attribute| uses[*attribute] += 1);
         untagged.iter().flat_map(|entry| &entry.own_attributes).for_each(|attribute| uses[*attribute] -= 1);
         drop_unused(
             contents,
