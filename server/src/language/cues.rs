@@ -72,6 +72,8 @@ impl Cues {
         let first = phrases.next().unwrap_or(0);
         let alone = phrases.peek().is_none();
         let (anywhere, last) = phrases.fold((first, first), |(all, _), lists| (all | lists, lists));
+        // An address points elsewhere, but the name of a protocol does not.
+        let anywhere = anywhere | u32::from(sentence.contains("://")) << Cue::Signpost as u32;
         let halves = |word: &str| if word.starts_with(is_ideograph) { 1 } else { 2 };
         let words = folded.split_ascii_whitespace().map(halves).sum::<u32>().div_ceil(2);
         let shouted = !sentence.bytes().any(|byte| byte.is_ascii_lowercase());

@@ -4,13 +4,15 @@ use super::node::Node;
 use super::siblings::field;
 use crate::document::markdown::parse::{Ending, Passage};
 use crate::document::markdown::syntax::{Block, Shape};
-use crate::language::{Cue, Term};
+use crate::language::{Cue, Term, Title};
 
 /// The levels of lines that serve as headings, below the six real ones.
 pub const KIND_LINE: usize = 7;
 const NUMBERED_LINE: usize = 8;
 const ID_LINE: usize = 20;
 const BOLD_LINE: usize = 21;
+/// How far above a numbered line its run is searched for the name of a section.
+const MOST_CHAPTERS: usize = 8;
 
 /// What the real headings of the whole file show.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -51,7 +53,7 @@ pub fn headings(nodes: &[Node], is_first_page: bool, real: RealHeadings) -> Vec<
     let level_at = |index: usize| match (nodes[index].repeated, nodes[index].shape) {
         (Some(repeated), _) => repeated.heading.map(|heading| heading.level),
         (None, Shape::Item { ordered: true }) => item_level(nodes, index, real.are_several),
-        (None, _) => level(&nodes[index], nodes.get(index + 1)),
+        (None, _) => level(&nodes[index], nodes.get(index + 1)).filter(|_| !is_listed(nodes, index)),
     };
     let levels: Vec<_> = (0..nodes.len()).filter_map(|index| Some((index, level_at(index)?))).collect();
     let heading = |(position, &(index, level)): (usize, &(usize, usize))| {
@@ -79,13 +81,31 @@ fn item_level(nodes: &[Node], index: usize, has_headings: bool) -> Option<usize>
             && passage.body.ending == Ending::Open
             && passage.id.is_none()
     };
-    let names_section =
-        || [Term::Requirement, Term::Background, Term::Excluded].into_iter().any(|term| title.is_about(term));
     (is_title
         && (title.names_a_kind()
             || !has_headings
-                && (names_section() || end == index + 1 && precedes_text() && !follows_item(nodes, index))))
+                && (names_section(title)
+                    || end == index + 1 && precedes_text() && !follows_item(nodes, index))))
     .then_some(NUMBERED_LINE)
+}
+
+fn names_section(title: Title) -> bool {
+    [Term::Requirement, Term::Background, Term::Excluded].into_iter().any(|term| title.is_about(term))
+}
+
+/// Whether a line is in a list that is numbered by hand, as with `1、` or `(1)`, and that is no list of chapters.
+fn is_listed(nodes: &[Node], index: usize) -> bool {
+    let number = |index: usize| {
+        let node = nodes.get(index).filter(|node| node.shape == Shape::Paragraph && !node.passage.bold)?;
+        node.passage.number.as_ref()?.parse::<u64>().ok()
+    };
+    let counts_on = |index: &usize| number(*index).is_some_and(|own| number(index + 1) == Some(own + 1));
+    let above = (0..index).rev().take(MOST_CHAPTERS).take_while(counts_on).count();
+    let is_chapter = |node: &Node| {
+        let title = node.passage.name.title;
+        title.names_a_kind() || names_section(title)
+    };
+    (above > 0 || counts_on(&index)) && !nodes[index - above..=index].iter().any(is_chapter)
 }
 
 fn follows_item(nodes: &[Node], index: usize) -> bool {

@@ -228,7 +228,12 @@ impl<'a> Finder<'a> {
         let may_introduce =
             company.has_parts && !(is_filed && nested.is_empty() && body.ending == Ending::Stop);
         let stands_alone = !may_introduce && (is_list || !sentences.iter().any(Statement::demands));
-        let fewest_words = if is_filed || is_list && sentences.len() > 1 { 3 } else { 4 };
+        let fewest_words = match sentences.len() {
+            3.. if is_filed && is_list => 2,
+            2.. if is_list => 3,
+            _ if is_filed => 3,
+            _ => 4,
+        };
         let may_describe =
             !company.has_subsections && !company.has_ids && !scope.details && !node.block.quoted;
         for (position, sentence) in sentences.iter().enumerate() {

@@ -115,6 +115,8 @@ impl<'a> Finder<'a> {
         });
         match (scope.zone, prefix) {
             _ if text.is_reference || restates => None,
+            // A cross in a grid.
+            _ if body.text.plain.chars().nth(1).is_none() => None,
             _ if !body.asserts() => pending(body, prefix, columns.describes, scope),
             (Zone::Excluded, _) => None,
             (_, None) if is_other_field && !numbered => None,

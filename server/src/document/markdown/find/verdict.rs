@@ -121,7 +121,7 @@ impl Finder<'_> {
         match scope.zone {
             _ if !sentence.asserts()
                 || node.passage.is_reference
-                || cues.words < if is_formal { 2 } else { 3 } =>
+                || cues.words < if is_formal || describes { 2 } else { 3 } =>
             {
                 None
             }
@@ -136,7 +136,9 @@ impl Finder<'_> {
             _ if cues.specifies() => Some(!(cues.has(Cue::Signpost) && company.has_subsections)),
             _ if cues.has(Cue::Signpost) && !(cues.obliges() && sentence.ending == Ending::Colon) => None,
             Zone::Requirements if cues.obliges() => Some(cues.binds()),
-            Zone::Neutral if self.habit == Habit::Sections => None,
+            Zone::Neutral if self.habit == Habit::Sections && !(cues.binds() && cues.has(Cue::Ability)) => {
+                None
+            }
             _ if cues.binds() => Some(false),
             // What is all there is under a heading for a class has no other purpose.
             Zone::Requirements => describes.then_some(

@@ -224,7 +224,7 @@ fn opens_passage(inline: &Inline, line: Range<usize>, after_wrap: bool) -> bool 
             && (is_clear || is_introduced || starts_sentence && !ends_sentence)
     });
     has_id
-        || lead.number.is_some_and(|number| is_clear || starts_sentence && inline.plain[number].contains('.'))
+        || lead.number.is_some() && (is_clear || starts_sentence)
         || is_labelled && !text.starts_with(char::is_lowercase)
         || is_bold(inline, line)
             && text.starts_with(char::is_uppercase)

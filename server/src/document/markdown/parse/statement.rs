@@ -130,10 +130,13 @@ pub fn sentence_starts(inline: &Inline, words: Range<usize>) -> Vec<usize> {
     }
     let breaks = &inline.breaks[inline.breaks.partition_point(|line| line.at <= words.start)..];
     let breaks = &breaks[..breaks.partition_point(|line| line.at < words.end)];
+    // Wrapping does not put a capital at the start of every line.
+    let is_list =
+        breaks.len() > 1 && breaks.iter().all(|line| inline.plain[line.at..].starts_with(char::is_uppercase));
     for (index, line) in breaks.iter().enumerate() {
         let above = index.checked_sub(1).map_or(words.start, |above| breaks[above].at);
         let end = breaks.get(index + 1).map_or(words.end, |below| below.at);
-        if starts_anew(&inline.plain[above..line.at], *line, &inline.plain[line.at..end]) {
+        if starts_anew(&inline.plain[above..line.at], *line, &inline.plain[line.at..end], is_list) {
             starts.push(line.at);
         }
     }
@@ -159,7 +162,7 @@ fn is_short_form(before: &str, next: &str) -> bool {
 }
 
 /// Whether a line is a sentence of its own, though the one above has no full stop.
-fn starts_anew(above: &str, line: Break, text: &str) -> bool {
+fn starts_anew(above: &str, line: Break, text: &str, is_list: bool) -> bool {
     let above = above.trim_end();
     if !text.starts_with(|first: char| first.is_uppercase() || is_ideograph(first))
         || above.ends_with([',', ':', '.', '，', '：', '、'])
@@ -170,8 +173,8 @@ fn starts_anew(above: &str, line: Break, text: &str) -> bool {
     let is_terse = !is_wrapped(above) && above.rsplit(' ').next().is_some_and(|last| last.len() > 3);
     let (above, own) = (Cues::of(above), Cues::of(text));
     let continues = [Cue::Conjunction, Cue::StoryWish, Cue::StoryBenefit, Cue::Shall, Cue::Obligation];
-    let is_complete =
-        (line.kind != LineEnd::Soft || is_terse && !above.obliges()) && !above.opens_with(Cue::When);
+    let is_complete = (line.kind != LineEnd::Soft || (is_terse || is_list) && !above.obliges())
+        && !above.opens_with(Cue::When);
     !continues.into_iter().any(|cue| own.opens_with(cue))
         && (is_complete || above.obliges() && own.obliges() || above.is_story() && own.is_story())
 }

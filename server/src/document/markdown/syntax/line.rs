@@ -36,7 +36,8 @@ pub fn list_marker(text: &str) -> Option<Marker> {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let rest = match text.as_bytes() {
         // Many leave out the space.
-        [b'-', ..] if starts_sentence(&text[1..]) => &text[1..],
+        [b'-', ..] if starts_sentence(&text[1..]) || starts_with_words(&text[1..]) => &text[1..],
+        [b'-' | b'=', b'>', ..] => spaced(&text[2..])?,
         [b'-' | b'*' | b'+', ..] => spaced(&text[1..])?,
         [b'\\', b'-' | b'*' | b'+', ..] => spaced(&text[2..])?,
         [b'<', ..] => {
@@ -72,16 +73,15 @@ pub fn is_in_number(letter: char) -> bool {
 
 /// What people type for a bullet, and what a word processor's Symbol font leaves behind.
 fn is_bullet(letter: char) -> bool {
-    "•·●○◦▪▫■□◆◇‣⁃⦁➢➤►–✓✔✅☑☐❌".contains(letter) || matches!(letter, '①'..='⑳' | '\u{f000}'..='\u{f0ff}')
+    "•·●○◦▪▫■□◆◇‣⁃⦁➢➤►▶➡→👉🔹🔸–✓✔✅☑☐❌".contains(letter)
+        || matches!(letter, '①'..='⑳' | '\u{f000}'..='\u{f0ff}')
 }
 
-/// `1. `, `1) `, and `1- ` or `1 - ` before a capital, which `3-step` and `10 - 20` lack.
+/// `1. `, `1) `, and `1- `, `1.- ` or `1 - ` before a capital, which `3-step` and `10 - 20` lack.
 fn after_item_number(rest: &str) -> Option<&str> {
-    let after_dash = || rest.strip_prefix(' ').unwrap_or(rest).strip_prefix(['-', '–']);
-    match rest.strip_prefix(['.', ')']) {
-        Some(words) => spaced(words),
-        None => after_dash().filter(|words| starts_sentence(words.trim_start_matches([' ', '*']))),
-    }
+    let after_dash = || rest.strip_prefix([' ', '.']).unwrap_or(rest).strip_prefix(['-', '–']);
+    let after_stop = rest.strip_prefix(['.', ')']).and_then(spaced);
+    after_stop.or_else(|| after_dash().filter(|words| starts_sentence(words.trim_start_matches([' ', '*']))))
 }
 
 /// With a capital, but not as an option such as `-DFOO` does.
@@ -90,6 +90,12 @@ fn starts_sentence(text: &str) -> bool {
     letters.next().is_some_and(|first| {
         is_ideograph(first) || first.is_uppercase() && !letters.next().is_some_and(char::is_uppercase)
     })
+}
+
+/// With three plain words, which an option such as `-j 4` or `-name file` lacks.
+fn starts_with_words(text: &str) -> bool {
+    let is_word = |word: &&str| word.len() > 1 && word.chars().all(char::is_lowercase);
+    text.split(' ').take(3).filter(is_word).count() == 3
 }
 
 /// After the markup of a bold or bracketed id. Most lines of code do not.
