@@ -17,7 +17,7 @@ from common import show
 
 SIZES = (200, 2000, 20000, 100000)
 SCREEN_LINES = 50
-KEYSTROKES = 300
+KEYSTROKES = 200
 LONG_RUN = 10000
 FORMATS = {"Markdown": ("spec.md", documents.markdown), "ReqIF": ("spec.reqif", documents.reqif)}
 # Layouts without a heading, tried at the largest size alone.
