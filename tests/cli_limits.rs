@@ -49,9 +49,9 @@ fn lines_and_sheets_have_limits() {
 
 #[test]
 fn the_text_of_a_requirement_in_reqif_has_a_limit() {
-    let export = Export::default().object(1, "Requirement", &[("S:ReqIF.Text", &"x".repeat(4_000_001))]);
+    let export = Export::default().object(1, "Requirement", &[("S:ReqIF.Text", &"x".repeat((32 << 20) + 1))]);
     let project = Project::with(&[("lift.reqif", &export.xml())]);
-    assert_refused(&project, &["check"], "more than the limit of 4000000 bytes of text in one requirement");
+    assert_refused(&project, &["check"], "more than the limit of 33554432 bytes of text in one requirement");
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use reqlens_runtime::{Class, Kind};
-use rustc_hash::FxHashSet;
 
 use super::contents::{Contents, Node};
 use super::entry::{Entry, Heading, LONGEST_STEM, strongest};
@@ -16,12 +15,10 @@ use crate::document::{Declared, Id, Requirement, Silence, Source, Span, Tag, Tex
 
 /// A heading with a colon opens a list only if it is a sentence.
 const FEWEST_WORDS_OF_A_STEM: usize = 5;
-/// In bytes, with a stem counted for each of its items. The index takes several times as much.
-const MOST_TEXT: usize = 80_000_000;
-/// Each has a prediction and keys in the index of its own.
-const MOST_DIFFERENT_TEXTS: usize = 300_000;
-/// In bytes. The rules hold all the words of one text at once.
-const LONGEST_TEXT: usize = 4_000_000;
+/// In bytes. A stem counts for each of its items, so the text can outgrow the XML.
+pub const MOST_TEXT: usize = 512 << 20;
+/// In bytes, as in Markdown. The tokenizer and the rules hold all the words of one text at once.
+const LONGEST_TEXT: usize = 32 << 20;
 
 #[derive(Clone, Default)]
 struct Section<'a> {
@@ -59,19 +56,7 @@ pub struct Walked {
 
 pub fn requirements(contents: &Contents) -> Parsed<(Vec<Requirement>, Tally)> {
     let Walked { requirements, tally, .. } = walk(contents, &[], 0..contents.outline.len())?;
-    if requirements.len() > MOST_DIFFERENT_TEXTS {
-        let mut texts = FxHashSet::default();
-        for Requirement { text, span, .. } in &requirements {
-            texts.insert(&text.plain);
-            admit_up_to(MOST_DIFFERENT_TEXTS, texts.len(), "requirements with different texts", span.start)?;
-        }
-    }
     Ok((requirements, tally))
-}
-
-/// Whether so many requirements are within the limits on a whole file, whatever they say.
-pub fn is_surely_admitted(count: usize, tally: &Tally) -> bool {
-    count <= MOST_DIFFERENT_TEXTS && tally.text <= MOST_TEXT
 }
 
 /// `context` is what the walk up to `stretch` gave.

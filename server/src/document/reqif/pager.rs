@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::contents::Contents;
-use super::outline::{Walked, is_surely_admitted, walk};
+use super::outline::{MOST_TEXT, Walked, walk};
 use super::remark::Tally;
 use crate::document::{Change, Page, Span, moved};
 
@@ -21,7 +21,6 @@ struct Kept {
     /// It touches all objects that its requirements have words from, the stems of lists included.
     reach: Span,
     page: Page,
-    count: usize,
     tally: Tally,
 }
 
@@ -37,20 +36,19 @@ impl Pager {
         }
     }
 
-    /// `None` for a file that may be past a limit, which only a walk of the whole can tell.
+    /// `None` for a file past a limit: a walk of the whole names the place.
     pub fn pages(&mut self, contents: &Contents) -> Option<(Vec<Page>, Tally)> {
         let length = contents.outline.len();
         self.kept.resize_with(length.div_ceil(self.page_size), || None);
-        let (mut pages, mut count, mut tally) = (Vec::new(), 0, Tally::default());
+        let (mut pages, mut tally) = (Vec::new(), Tally::default());
         let mut context: &[usize] = &[];
         for (slot, start) in self.kept.iter_mut().zip((0..).step_by(self.page_size)) {
             let kept = slot.take().filter(|kept| kept.before == context);
             let nodes = start..length.min(start + self.page_size);
             let kept = slot.insert(kept.or_else(|| Kept::new(contents, context, nodes))?);
             pages.push(kept.page.moved(0));
-            count += kept.count;
             tally.add(&kept.tally);
-            is_surely_admitted(count, &tally).then_some(())?;
+            (tally.text <= MOST_TEXT).then_some(())?;
             context = &kept.after;
         }
         Some((pages, tally))
@@ -64,8 +62,8 @@ impl Kept {
             one.text.pieces.iter().map(|piece| one.text.origin + piece.source as usize).chain([one.anchor])
         });
         let reach = offsets.clone().min().unwrap_or(0)..offsets.max().unwrap_or(0);
-        let (count, page) = (requirements.len(), Page::new(requirements));
-        Some(Self { nodes, before: before.into(), after, reach, page, count, tally })
+        let page = Page::new(requirements);
+        Some(Self { nodes, before: before.into(), after, reach, page, tally })
     }
 
     fn after_change(self, contents: &Contents, entry: usize, change: &Change) -> Option<Self> {
