@@ -31,6 +31,7 @@ fn a_tag_follows_the_last_word() {
         "| ID | Text |\n|-|-|\n| 🔒🔒 | The gate shall open. [FR]|\n| R2 | The gate shall shut. [FR]",
         "- FR-1: The gate shall accept: [FR]\n  - coins\n  - cards\n",
         "## FR-1 The gate shall open [FR] ##\n",
+        "- FR-1: The gate shall print `ticket\n  Status: paid` on entry. [FR]\n",
         "The gate shall open. <!-- FR --> It is quick. It shall\nshut too. <!-- FR -->\n",
         "It drops <!-- marks. The gate shall open. [FR] It shall shut too. [FR]\n",
         "The gate shall drop <!DOCTYPE lines. [FR] It shall shut too. [FR]\n",

@@ -124,6 +124,8 @@ impl Inline {
         let start = self.next_position();
         let code = written.trim_matches('`');
         self.write(code, span.start + (written.len() - code.len()) / 2, block);
+        // A requirement that ended at a line end within the code would get its tag there.
+        self.breaks.truncate(self.breaks.partition_point(|line| line.at <= start));
         self.code.push(start..self.plain.len());
         if start < self.plain.len() {
             self.close(span.end);
