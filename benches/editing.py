@@ -26,13 +26,15 @@ LAYOUTS = {"one list": documents.one_list, "one table": documents.one_table}
 PAUSED_SIZES = (20000, 100000)
 BURSTS, BURST = 8, 5
 GAP = (0.08, 0.6)
+# A client that says so is sent long edits only when it asks for them.
+RESOLVING = {"textDocument": {"inlayHint": {"resolveSupport": {"properties": ["tooltip", "textEdits"]}}}}
 PERCENTILE = "an edit until fresh hints, 95th percentile"
 
 
 class Editor:
     """Opens one document, and looks at a screenful from its middle."""
 
-    def __init__(self, reqlens: Path, file: Path, text: str) -> None:
+    def __init__(self, reqlens: Path, file: Path, text: str, *, resolves: bool = False) -> None:
         lines = text.split("\n")
         self.line = next(
             at for at in range(len(lines) // 2, len(lines)) if " shall " in lines[at] and lines[at].isascii()
@@ -45,7 +47,7 @@ class Editor:
         start = time.perf_counter()
         self.server = subprocess.Popen([reqlens, "server"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         threading.Thread(target=self.listen, daemon=True).start()
-        self.send({"id": 0, "method": "initialize", "params": {"capabilities": {}}})
+        self.send({"id": 0, "method": "initialize", "params": {"capabilities": RESOLVING if resolves else {}}})
         self.answer()
         self.send({"method": "initialized", "params": {}})
         opened = {"uri": self.uri, "languageId": "", "version": 1, "text": text}
@@ -165,6 +167,11 @@ def measure_size(reqlens: Path, texts: list[str], scratch: Path, size: int) -> d
             times = editor.type_with_pauses()
             figures[name, "typing with pauses, the same"] = percentile_95(times)
             figures[name, "typing with pauses, the slowest"] = max(times)
+        editor.close()
+    if size not in PAUSED_SIZES:
+        editor = Editor(reqlens, *files["ReqIF"], resolves=True)
+        editor.reviewed.wait()
+        figures["ReqIF", "an edit in a client that resolves hints, the same"] = back_to_back(editor.keystroke)
         editor.close()
     return figures
 

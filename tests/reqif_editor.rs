@@ -56,3 +56,23 @@ fn half_typed_xml_shows_where_it_breaks_and_offers_no_edit() {
     client.change(URI, 3, caret(0, column_typed + 3), "p; ");
     assert_eq!(client.hints(URI)[0]["position"]["character"], after(&xml, OPENS).1 + "&amp; ".len());
 }
+
+#[test]
+fn hints_with_long_edits_leave_them_until_a_client_that_can_ask_does() {
+    let add = |export: Export, _| export.object(1, "", &[("X:ReqIF.Text", OPENS)]);
+    let (short, long) = (Export::lift().xml(), (0..30).fold(Export::default(), add).xml());
+    let support = json!({"resolveSupport": {"properties": ["tooltip", "textEdits"]}});
+    let mut asking = Client::with(json!({"textDocument": {"inlayHint": support}}), None);
+    asking.open(URI, &short);
+    assert!(asking.hints(URI)[0]["textEdits"].is_array());
+
+    let mut plain = Client::start();
+    plain.open(URI, &long);
+    asking.open(URI, &long);
+    let (whole, deferred) = (plain.hints(URI).remove(29), asking.hints(URI).remove(29));
+    assert!(deferred["textEdits"].is_null());
+    let resolved = asking.request("inlayHint/resolve", deferred);
+    let tagged = [whole, resolved].map(|hint| without_stamps(&apply_edits(&long, &hint["textEdits"])));
+    assert_eq!(tagged[0], tagged[1]);
+    assert!(tagged[0].len() > long.len());
+}

@@ -9,6 +9,8 @@ use crate::document::Span;
 
 /// Up to this many requirements, an answer is whole at once. Beyond, its edits wait until they are wanted.
 pub const EAGER_LIMIT: usize = 100;
+/// The edits of hints wait too when together they would be longer than this.
+pub const EAGER_BYTES: usize = 64 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub struct Deferred {

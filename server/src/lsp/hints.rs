@@ -1,16 +1,16 @@
 use tower_lsp_server::ls_types::{InlayHint, InlayHintKind, InlayHintTooltip, Range};
 
-use super::deferred::{Deferred, EAGER_LIMIT};
+use super::deferred::{Deferred, EAGER_BYTES, EAGER_LIMIT};
 use super::markup::percent;
 use super::snapshot::{Editable, Snapshot};
 use crate::analysis::Classified;
-use crate::document::Retag;
+use crate::document::{Edit, Retag};
 
 pub fn within(editable: &Editable, range: Range) -> Vec<InlayHint> {
     let snapshot = &editable.snapshot;
     let mut items = snapshot.anchored_in(snapshot.span(range));
     items.retain(|item| !item.is_said_by_tag());
-    if snapshot.abilities.resolves_hints && items.len() > EAGER_LIMIT {
+    if snapshot.abilities.resolves_hints && is_too_much_at_once(editable, &items) {
         let data =
             |item: &Classified| Deferred::data(snapshot, item.requirement.anchor..item.requirement.anchor);
         return items.iter().map(|item| InlayHint { data: data(item), ..bare(snapshot, item) }).collect();
@@ -20,6 +20,16 @@ pub fn within(editable: &Editable, range: Range) -> Vec<InlayHint> {
 
 pub fn resolve(editable: &Editable, anchor: usize) -> Option<InlayHint> {
     editable.snapshot.anchored_in(anchor..anchor).first().map(|item| whole(editable, item))
+}
+
+/// Until a ReqIF file has a tag, the edit of each hint holds all the definitions that tags need.
+fn is_too_much_at_once(editable: &Editable, items: &[Classified]) -> bool {
+    let bytes = |item| accepting(editable, item).iter().map(|edit| edit.replacement.len()).sum::<usize>();
+    items.len() > EAGER_LIMIT || items.first().map_or(0, bytes) * items.len() > EAGER_BYTES
+}
+
+fn accepting(editable: &Editable, item: &Classified) -> Vec<Edit> {
+    editable.retag(&[Retag { requirement: item.requirement, class: Some(item.effective()), confirmed: true }])
 }
 
 fn bare(snapshot: &Snapshot, item: &Classified) -> InlayHint {
@@ -36,8 +46,7 @@ fn bare(snapshot: &Snapshot, item: &Classified) -> InlayHint {
 }
 
 fn whole(editable: &Editable, item: &Classified) -> InlayHint {
-    let accept = Retag { requirement: item.requirement, class: Some(item.effective()), confirmed: true };
-    let edits = editable.snapshot.text_edits(editable.retag(&[accept]));
+    let edits = editable.snapshot.text_edits(accepting(editable, item));
     let declared = item.declared().map(|declared| {
         format!("Declared {} by its {}. ", declared.class.kind.name(), declared.source.name())
     });
