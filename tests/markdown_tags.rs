@@ -31,6 +31,7 @@ fn a_tag_follows_the_last_word() {
         "| ID | Text |\n|-|-|\n| 🔒🔒 | The gate shall open. [FR]|\n| R2 | The gate shall shut. [FR]",
         "- FR-1: The gate shall accept: [FR]\n  - coins\n  - cards\n",
         "## FR-1 The gate shall open [FR] ##\n",
+        "FR-1: The gate shall open, as in case\na)[FR]\n",
         "- FR-1: The gate shall print `ticket\n  Status: paid` on entry. [FR]\n",
         "The gate shall open. <!-- FR --> It is quick. It shall\nshut too. <!-- FR -->\n",
         "It drops <!-- marks. The gate shall open. [FR] It shall shut too. [FR]\n",
@@ -39,7 +40,8 @@ fn a_tag_follows_the_last_word() {
         "- The gate shall open. <!-- FR -->\n\n[fr]: https://example.org/fr\n",
     ];
     for tagged in tagged {
-        let plain = tagged.replace(" [FR]", "").replace(" <!-- FR -->", "").replace("<!-- FR -->", "");
+        let tags = [" [FR]", "[FR]", " <!-- FR -->", "<!-- FR -->"];
+        let plain = tags.iter().fold(tagged.to_owned(), |text, tag| text.replace(tag, ""));
         assert_eq!(retagged(&plain, functional(), TagStyle::Brackets), tagged);
         assert_eq!(retagged(tagged, None, TagStyle::Brackets), plain);
     }

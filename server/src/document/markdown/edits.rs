@@ -1,7 +1,7 @@
 //! Writes tags and silencing comments.
 
 use super::directive::{Directive, PREFIX};
-use super::syntax::is_in_number;
+use super::syntax::{list_marker, margin};
 use super::tag::{Vocabulary, format_tag, stands_apart};
 use crate::document::{Edit, Requirement, Retag, Span, TagStyle};
 
@@ -43,8 +43,7 @@ pub(super) fn retag(
 
 /// `<!--` or `<!DOCTYPE` without its end, in the text or shortly before it in its paragraph.
 fn leaves_comment_open(source: &str, text: Span) -> bool {
-    const LOOK_BACK: usize = 1000;
-    let near = &source[source.floor_char_boundary(text.start.saturating_sub(LOOK_BACK))..text.end];
+    let near = &source[look_back(source, text.start)..text.end];
     let paragraph =
         ["\n\n", "\n\r\n", "\r\r"].iter().fold(near, |near, gap| near.rsplit(gap).next().unwrap_or(near));
     [("<!--", "-->"), ("<!", ">")].iter().any(|(opening, end)| {
@@ -75,14 +74,22 @@ fn insertion(source: &str, at: usize, written: String) -> Edit {
     let needs_space = written.starts_with('[') && !source[at..].starts_with(char::is_alphanumeric)
         || !is_glued
         || source[..at].ends_with('\\');
-    // After a number that is alone on its line, a space would make the line a numbered item.
-    let before_number = source[..at].trim_end_matches(is_in_number);
-    let follows_lone_number =
-        before_number.len() < at && before_number.trim_end_matches([' ', '\t', '>']).ends_with(['\n', '\r']);
-    Edit {
-        span: at..at,
-        replacement: if needs_space && !follows_lone_number { format!(" {written}") } else { written }.into(),
-    }
+    let is_spaced = needs_space && !ends_with_lone_marker(&source[..at]);
+    Edit { span: at..at, replacement: if is_spaced { format!(" {written}") } else { written }.into() }
+}
+
+/// After a `1.`, an `a)` or a `:` that is alone on its line, a space would make the line a list item.
+fn ends_with_lone_marker(before: &str) -> bool {
+    before[look_back(before, before.len())..].rsplit_once(['\n', '\r']).is_some_and(|(_, line)| {
+        let content = &line[margin(line).length..];
+        list_marker(&format!("{content} ")).is_some_and(|marker| marker.length > content.len())
+    })
+}
+
+/// Looking back no further keeps the cost of a tag the same in a line of any length.
+fn look_back(source: &str, from: usize) -> usize {
+    const LOOK_BACK: usize = 1000;
+    source.floor_char_boundary(from.saturating_sub(LOOK_BACK))
 }
 
 /// A tag with the space that sets it off, or with its line if it is alone there.

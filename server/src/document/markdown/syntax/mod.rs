@@ -9,4 +9,4 @@ mod line;
 
 pub use blocks::{Block, Blocks, Shape};
 pub use inline::{Break, Inline, LineEnd};
-pub use line::{cells, html_cells, is_in_number, is_link_definition};
+pub use line::{cells, html_cells, is_link_definition, list_marker, margin};
