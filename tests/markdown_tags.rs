@@ -35,6 +35,8 @@ fn a_tag_follows_the_last_word() {
         "- FR-1: The gate shall print `ticket\n  Status: paid` on entry. [FR]\n",
         "The gate shall open. <!-- FR --> It is quick. It shall\nshut too. <!-- FR -->\n",
         "It drops <!-- marks. The gate shall open. [FR] It shall shut too. [FR]\n",
+        "The gate shall drop <!-- marks and `ticks`. [FR] It shall shut too. [FR]\n",
+        "The gate shall drop `<!--` marks. <!-- FR --> It shall shut too. <!-- FR -->\n",
         "The gate shall drop <!DOCTYPE lines. [FR] It shall shut too. [FR]\n",
         "闸机必须打开。<!-- FR -->系统必须记录。 <!-- FR -->",
         "- The gate shall open. <!-- FR -->\n\n[fr]: https://example.org/fr\n",
@@ -136,6 +138,16 @@ fn silencing_adds_to_the_comment_on_the_line() {
         "| R1 | It shall open. |\n| R2 | It shall shut. | <!-- reqlens: ignore -->\n",
     ] {
         assert_eq!(covered(source, "misfiled"), [false, true], "{source}");
+    }
+}
+
+#[test]
+fn no_silencing_comment_ends_one_that_the_text_left_open() {
+    for (source, is_offered) in
+        [("- It shall drop <!-- and `x`.\n", false), ("- It shall drop `<!--`.\n", true)]
+    {
+        let edit = MarkdownReader::default().silence(source, &read(source)[0], "vague");
+        assert_eq!(edit.is_some(), is_offered, "{source}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! Writes tags and silencing comments.
 
 use super::directive::{Directive, PREFIX};
-use super::syntax::{list_marker, margin};
+use super::syntax::{list_marker, margin, swallows_a_comment};
 use super::tag::{Vocabulary, format_tag, stands_apart};
 use crate::document::{Edit, Requirement, Retag, Span, TagStyle};
 
@@ -46,12 +46,12 @@ fn leaves_comment_open(source: &str, text: Span) -> bool {
     let near = &source[look_back(source, text.start)..text.end];
     let paragraph =
         ["\n\n", "\n\r\n", "\r\r"].iter().fold(near, |near, gap| near.rsplit(gap).next().unwrap_or(near));
-    [("<!--", "-->"), ("<!", ">")].iter().any(|(opening, end)| {
-        paragraph.rsplit_once(opening).is_some_and(|(_, rest)| !rest.contains(end) && !rest.contains('`'))
-    })
+    // A backtick in an earlier item may seem to make code of the opening.
+    [paragraph, &source[text]].into_iter().any(swallows_a_comment)
 }
 
-pub(super) fn silence(source: &str, requirement: &Requirement, rule: &str) -> Edit {
+/// `None` where the comment would end one that the text leaves open, and so hide words.
+pub(super) fn silence(source: &str, requirement: &Requirement, rule: &str) -> Option<Edit> {
     let anchor = requirement.anchor;
     let adjoining =
         |span: &Span| source.get(anchor..span.start).is_some_and(|gap| gap.trim_matches(' ').is_empty());
@@ -62,9 +62,10 @@ pub(super) fn silence(source: &str, requirement: &Requirement, rule: &str) -> Ed
         && let Some(Directive::Ignore(_)) = Directive::parse(&rest[..length + "-->".len()])
     {
         let end = source.len() - rest.len() + rest[..length].trim_end().len();
-        return Edit { span: end..end, replacement: format!(" {rule}").into() };
+        return Some(Edit { span: end..end, replacement: format!(" {rule}").into() });
     }
-    insertion(source, at, format!("<!-- {PREFIX} ignore {rule} -->"))
+    let is_safe = !leaves_comment_open(source, requirement.span.start..anchor);
+    is_safe.then(|| insertion(source, at, format!("<!-- {PREFIX} ignore {rule} -->")))
 }
 
 fn insertion(source: &str, at: usize, written: String) -> Edit {

@@ -83,6 +83,6 @@ impl Reader for MarkdownReader {
     }
 
     fn silence(&self, source: &str, requirement: &Requirement, rule: &str) -> Option<Edit> {
-        (!requirement.silence.covers(rule)).then(|| edits::silence(source, requirement, rule))
+        (!requirement.silence.covers(rule)).then(|| edits::silence(source, requirement, rule))?
     }
 }

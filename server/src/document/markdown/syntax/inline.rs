@@ -245,6 +245,16 @@ impl Inline {
     }
 }
 
+/// Whether a comment after this text would become the end of HTML that the text leaves open.
+pub fn swallows_a_comment(text: &str) -> bool {
+    const COMMENT: &str = "<!-- x -->";
+    text.contains("<!")
+        && Parser::new(&format!("{} {COMMENT}", on_one_line(text)))
+            .filter(|event| !matches!(event, Event::End(_)))
+            .last()
+            .is_some_and(|last| last != Event::InlineHtml(COMMENT.into()))
+}
+
 /// Whether a byte may start inline markup.
 pub fn is_mark(byte: u8) -> bool {
     matches!(byte, b'*' | b'_' | b'`' | b'[' | b'<' | b'>' | b'&' | b'\\' | b'~')

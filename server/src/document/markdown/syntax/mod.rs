@@ -8,5 +8,5 @@ mod limits;
 mod line;
 
 pub use blocks::{Block, Blocks, Shape};
-pub use inline::{Break, Inline, LineEnd};
+pub use inline::{Break, Inline, LineEnd, swallows_a_comment};
 pub use line::{cells, html_cells, is_link_definition, list_marker, margin};
