@@ -110,9 +110,16 @@ fn spaced(text: &str) -> Option<&str> {
 
 /// What follows the opening tag of the named HTML element.
 pub fn after_element<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    let (found, rest) = text.strip_prefix('<')?.split_at_checked(name.len())?;
-    let is_named = found.eq_ignore_ascii_case(name) && rest.starts_with(['>', ' ', '\t']);
-    is_named.then(|| rest.split_once('>').map_or("", |(_, content)| content))
+    opens_element(text, name).then(|| text.split_once('>').map_or("", |(_, content)| content))
+}
+
+/// The name may end its line or the text, with the rest of the opening tag still to come.
+fn opens_element(text: &str, name: &str) -> bool {
+    let parts = text.strip_prefix('<').and_then(|text| text.split_at_checked(name.len()));
+    parts.is_some_and(|(found, rest)| {
+        found.eq_ignore_ascii_case(name)
+            && rest.bytes().next().is_none_or(|next| next == b'>' || next.is_ascii_whitespace())
+    })
 }
 
 /// A heading's level, and where its words are.
@@ -219,15 +226,13 @@ pub fn cells(row: &str) -> Vec<Span> {
 
 /// Where each `<tr>` opens.
 pub fn row_starts(html: &str) -> impl Iterator<Item = usize> {
-    let bytes = html.as_bytes();
-    memchr::memchr_iter(b'<', bytes)
-        .filter(|&at| matches!(bytes[at + 1..], [b't' | b'T', b'r' | b'R', b'>' | b' ', ..]))
+    memchr::memchr_iter(b'<', html.as_bytes()).filter(|&at| opens_element(&html[at..], "tr"))
 }
 
 pub fn html_cells(row: &str) -> Vec<Span> {
     let mut cells: Vec<Span> = Vec::new();
     for open in memchr::memchr_iter(b'<', row.as_bytes()) {
-        if matches!(row.as_bytes()[open + 1..], [b't' | b'T', b'd' | b'D' | b'h' | b'H', b'>' | b' ', ..]) {
+        if ["td", "th"].iter().any(|name| opens_element(&row[open..], name)) {
             if let Some(previous) = cells.last_mut() {
                 previous.end = open;
             }
