@@ -31,6 +31,7 @@ fn a_tag_follows_the_last_word() {
         "| ID | Text |\n|-|-|\n| 🔒🔒 | The gate shall open. [FR]|\n| R2 | The gate shall shut. [FR]",
         "- FR-1: The gate shall accept: [FR]\n  - coins\n  - cards\n",
         "## FR-1 The gate shall open [FR] ##\n",
+        "## Functional requirements\n\n- b.[FR]\n",
         "<table><tr><td>FR-1</td><td>The gate shall open. [FR]<td",
         "FR-1: The gate shall open. [FR]\n<table\n><tr><td></td></tr></table>\n",
         "FR-1: The gate shall open, as in case\na)[FR]\n",

@@ -79,12 +79,15 @@ fn insertion(source: &str, at: usize, written: String) -> Edit {
     Edit { span: at..at, replacement: if is_spaced { format!(" {written}") } else { written }.into() }
 }
 
-/// After a `1.`, an `a)` or a `:` that is alone on its line, a space would make the line a list item.
+/// After a `1.`, an `a)` or a `:` with only markers before it on its line, a space would start a list item.
 fn ends_with_lone_marker(before: &str) -> bool {
-    before[look_back(before, before.len())..].rsplit_once(['\n', '\r']).is_some_and(|(_, line)| {
-        let content = &line[margin(line).length..];
-        list_marker(&format!("{content} ")).is_some_and(|marker| marker.length > content.len())
-    })
+    let line = before[look_back(before, before.len())..].rsplit(['\n', '\r']).next().unwrap_or_default();
+    let spaced = format!("{line} ");
+    let after_markers = std::iter::successors(Some(spaced.as_str()), |text| {
+        let content = &text[margin(text).length..];
+        list_marker(content).map(|marker| &content[marker.length..])
+    });
+    after_markers.last().is_some_and(str::is_empty)
 }
 
 /// Looking back no further keeps the cost of a tag the same in a line of any length.
